@@ -1,0 +1,1 @@
+"""Questions in plain words, whose answers are known without the tools."""
