@@ -1,6 +1,7 @@
 """`levelsense atlas`: build a level's viewpoints, and see what they hold."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
@@ -8,9 +9,10 @@ import msgspec
 from levelsense.cli.progress import showing_progress
 from levelsense.cli.subcommands import Said, subcommand
 from levelsense.errors import ArgumentError
-from levelsense.facts.atlas import AtlasStatus
-from levelsense.level.revision import Revision
-from levelsense.phrasing.atlas import phrase_stored_view
+
+if TYPE_CHECKING:
+    from levelsense.facts.atlas import AtlasStatus
+    from levelsense.level.revision import Revision
 
 
 @click.group()
@@ -27,7 +29,7 @@ command = partial(subcommand, atlas)
 @click.option("--no-images", is_flag=True, help="Leave out the vectors for search by picture.")
 @click.option("--no-captions", is_flag=True, help="Do not ask the vision model.")
 def build(
-    level: Revision,
+    level: "Revision",
     spacing: float | None,
     scheduler: str | None,
     no_images: bool,
@@ -52,7 +54,7 @@ def build(
 
 
 @command("status")
-def status(level: Revision) -> Said:
+def status(level: "Revision") -> Said:
     """Its size, its coverage, and whether it is up to date."""
     from levelsense.atlas.stored import status_of
 
@@ -61,15 +63,16 @@ def status(level: Revision) -> Said:
 
 @command("show")
 @click.argument("viewpoint", type=int)
-def show(level: Revision, viewpoint: int) -> Said:
+def show(level: "Revision", viewpoint: int) -> Said:
     """A viewpoint's pose, mask table and caption."""
     from levelsense.atlas.stored import stored_view
+    from levelsense.phrasing.atlas import phrase_stored_view
 
     view = stored_view(level, viewpoint)
     return msgspec.to_builtins(view), str(phrase_stored_view(view)).splitlines()
 
 
-def _lines(status: AtlasStatus) -> list[str]:
+def _lines(status: "AtlasStatus") -> list[str]:
     if not status.is_built:
         done = f"; {status.unindexed_tiles} tiles are done" * bool(status.unindexed_tiles)
         return [f"there is no atlas yet{done}; run: levelsense atlas build LEVEL"]

@@ -3,20 +3,18 @@
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
 
-from levelsense.captions import editing, files
-from levelsense.captions.importing import import_rows
-from levelsense.captions.rows import Row, checked, rows_of
-from levelsense.captions.sheets import to_csv
 from levelsense.cli.progress import showing_progress
 from levelsense.cli.subcommands import Said, subcommand
 from levelsense.errors import ArgumentError, one_line, printable
-from levelsense.level.descriptions import attacher_of
-from levelsense.level.revision import Revision
+
+if TYPE_CHECKING:
+    from levelsense.captions.rows import Row
+    from levelsense.level.revision import Revision
 
 _SEPARATORS = {",": ",", ";": ";", "tab": "\t"}
 _OUTCOMES = {
@@ -49,8 +47,11 @@ command = partial(subcommand, catalog)
 
 @command("list")
 @click.option("--missing", is_flag=True, help="Only the assets that have no description.")
-def list_assets(level: Revision, missing: bool) -> Said:
+def list_assets(level: "Revision", missing: bool) -> Said:
     """Every asset, with its count and description."""
+    from levelsense.captions import editing
+    from levelsense.captions.rows import rows_of
+
     rows = rows_of(level)
     tally = Counter(row.written_by for row in rows if row.objects)
     loose, lost = sum(not row.objects for row in rows), editing.lost_levels(level)
@@ -74,7 +75,7 @@ def list_assets(level: Revision, missing: bool) -> Said:
     return {"assets": msgspec.to_builtins(rows), "lost_levels": lost}, lines
 
 
-def _described(row: Row) -> str:
+def _described(row: "Row") -> str:
     marks = filter(None, (row.status, "model-labelled" if row.written_by == "model" else ""))
     return "".join(f"[{mark}] " for mark in marks) + row.description
 
@@ -82,8 +83,12 @@ def _described(row: Row) -> str:
 @command("set")
 @click.argument("asset")
 @click.argument("description")
-def set_description(level: Revision, asset: str, description: str) -> Said:
+def set_description(level: "Revision", asset: str, description: str) -> Said:
     """Describe ASSET, or the asset of an object. "" clears it."""
+    from levelsense.captions import editing
+    from levelsense.captions.rows import checked
+    from levelsense.level.descriptions import attacher_of
+
     index = editing.asset_called(level, asset)
     entry = attacher_of(level).entry(index, checked(description), None)
     (outcome,) = editing.save(level, [entry])
@@ -99,9 +104,13 @@ def set_description(level: Revision, asset: str, description: str) -> Said:
 @click.option("--separator", type=click.Choice([*_SEPARATORS]), default=",", help="For CSV.")
 @click.option("--force", is_flag=True, help="Replace a file that is there.")
 def export(
-    level: Revision, file: Path | None, output: Path | None, separator: str, force: bool
+    level: "Revision", file: Path | None, output: Path | None, separator: str, force: bool
 ) -> Said:
     """Write the catalog to a .csv or .json FILE, or else print it."""
+    from levelsense.captions import files
+    from levelsense.captions.rows import rows_of
+    from levelsense.captions.sheets import to_csv
+
     rows, path = rows_of(level), output or file
     if (file and output) or (path and path.suffix.lower() not in (".csv", ".tsv", ".json")):
         raise ArgumentError("give one file, whose name ends in .csv, .tsv or .json")
@@ -122,8 +131,11 @@ def export(
 @click.argument("file", type=Path)
 @click.option("--skip-unknown", is_flag=True, help="Leave out rows that name no asset here.")
 @click.option("--force", is_flag=True, help="Undo what was changed since the export too.")
-def import_file(level: Revision, file: Path, skip_unknown: bool, force: bool) -> Said:
+def import_file(level: "Revision", file: Path, skip_unknown: bool, force: bool) -> Said:
     """Read descriptions from a .csv or .json FILE: all, or none."""
+    from levelsense.captions import files
+    from levelsense.captions.importing import import_rows
+
     try:
         outcomes = import_rows(level, files.read_rows(file), skip_unknown=skip_unknown, force=force)
     except ArgumentError as error:
@@ -136,8 +148,9 @@ def import_file(level: Revision, file: Path, skip_unknown: bool, force: bool) ->
 @click.argument("assets", nargs=-1)
 @click.option("--limit", type=click.IntRange(1), help="Stop after so many assets.")
 @click.option("--redo", is_flag=True, help="Replace earlier drafts too.")
-def describe(level: Revision, assets: tuple[str, ...], limit: int | None, redo: bool) -> Said:
+def describe(level: "Revision", assets: tuple[str, ...], limit: int | None, redo: bool) -> Said:
     """Have the vision model draft what is missing, or ASSETS."""
+    from levelsense.captions import editing
     from levelsense.captions.drafts import StoppedError, drafts, wanting
 
     named = [*dict.fromkeys(editing.asset_called(level, each) for each in assets)]
@@ -169,8 +182,10 @@ def describe(level: Revision, assets: tuple[str, ...], limit: int | None, redo: 
 
 @command("history")
 @click.argument("asset", required=False)
-def history(level: Revision, asset: str | None) -> Said:
+def history(level: "Revision", asset: str | None) -> Said:
     """All that was ever said, of every asset or of ASSET."""
+    from levelsense.captions import editing
+
     entries = editing.history(level, asset)
     keys = "asset", "text", "written_by", "model", "written", "retired"
     lines = [
@@ -182,16 +197,21 @@ def history(level: Revision, asset: str | None) -> Said:
 
 
 @command("prune")
-def prune(level: Revision) -> Said:
+def prune(level: "Revision") -> Said:
     """Move unattached descriptions to the history."""
+    from levelsense.captions import editing
+
     count = editing.prune(level)
     return {"pruned": count}, [f"{count} moved to the history"]
 
 
 @command("relink")
 @click.argument("old_path")
-def relink(level: Revision, old_path: str) -> Said:
+def relink(level: "Revision", old_path: str) -> Said:
     """Give a renamed level what was written of it at OLD_PATH."""
+    from levelsense.captions import editing
+    from levelsense.captions.rows import rows_of
+
     editing.relink(level, old_path)
     count = sum(bool(row.description and row.objects) for row in rows_of(level))
     return {"described": count}, [f"relinked; {count} assets have a description"]

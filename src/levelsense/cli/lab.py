@@ -3,14 +3,16 @@
 import json
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from levelsense.cli.progress import showing_progress
 from levelsense.cli.subcommands import Said, subcommand
 from levelsense.errors import ArgumentError, one_line, printable
-from levelsense.level.revision import Revision
+
+if TYPE_CHECKING:
+    from levelsense.level.revision import Revision
 
 _COUNT = click.IntRange(1, 100)
 _JSON = click.option("--json", "as_json", is_flag=True, help="As JSON.")
@@ -122,7 +124,7 @@ def report(queue: Path, output: Path | None, judge: bool, as_json: bool) -> None
 @subcommand(lab, "keep")
 @click.argument("queue", type=Path)
 @click.argument("experiments", nargs=-1)
-def keep(level: Revision, queue: Path, experiments: tuple[str, ...]) -> Said:
+def keep(level: "Revision", queue: Path, experiments: tuple[str, ...]) -> Said:
     """Keep a night's passes as recipes of LEVEL, and its failures as failures."""
     from levelsense.lab.folder import folder_for
     from levelsense.lab.recipes import keep_lessons
@@ -136,7 +138,7 @@ def keep(level: Revision, queue: Path, experiments: tuple[str, ...]) -> Said:
 @subcommand(lab, "chain")
 @click.argument("recipes", nargs=-1, required=True)
 @click.option("--output", required=True, type=Path, metavar="FILE", help="A new queue.")
-def chain(level: Revision, recipes: tuple[str, ...], output: Path) -> Said:
+def chain(level: "Revision", recipes: tuple[str, ...], output: Path) -> Said:
     """Turn recipes into one queue, with gates at each hand-off."""
     from levelsense.lab.recipes import chained
 

@@ -5,8 +5,6 @@ import sys
 import click
 
 from levelsense.errors import ArgumentError, printable
-from levelsense.level.mirror import Mirror
-from levelsense.places.anchors import one_place
 
 
 @click.command()
@@ -21,6 +19,8 @@ def override(level: str, target: str, unit: str | None) -> None:
             "change the thing, or tell the user that it failed"
         )
     from levelsense.gates import refusals
+    from levelsense.level.mirror import Mirror
+    from levelsense.places.anchors import one_place
 
     revision = Mirror(level, unit).revision()
     place = one_place(revision, target)

@@ -9,7 +9,6 @@ import click
 
 from levelsense.cli.progress import showing_progress
 from levelsense.errors import ArgumentError
-from levelsense.level.mirror import Mirror
 
 _STRONG = 16  # characters
 
@@ -36,6 +35,7 @@ def serve(
     allow_edits: bool,
 ) -> None:
     """Serve the web page, and the tools over MCP at /mcp."""
+    from levelsense.level.mirror import Mirror
     from levelsense.web.guard import Door, is_loopback
     from levelsense.web.listening import listen, url_of
 

@@ -7,9 +7,6 @@ import click
 
 from levelsense.cli.progress import showing_progress
 from levelsense.errors import printable
-from levelsense.facts.status import cautions_of
-from levelsense.gsdl.vocabulary import WARNINGS
-from levelsense.level.mirror import Mirror
 
 
 @click.command()
@@ -19,6 +16,10 @@ from levelsense.level.mirror import Mirror
 @click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
 def snapshot(level: str, output: Path, unit: str | None, as_json: bool) -> None:
     """Save a level as a folder that answers with no editor running."""
+    from levelsense.facts.status import cautions_of
+    from levelsense.gsdl.vocabulary import WARNINGS
+    from levelsense.level.mirror import Mirror
+
     with showing_progress():
         staleness = Mirror(level, unit).save(output.expanduser().absolute())
         saved = Mirror(output).revision()

@@ -9,7 +9,6 @@ import click
 
 from levelsense.cli.progress import showing_progress
 from levelsense.errors import printable
-from levelsense.level.mirror import Mirror
 
 # What a command has to say: as JSON, and as lines of text.
 Said = tuple[dict[str, Any], list[str]]
@@ -21,6 +20,8 @@ def subcommand(group: click.Group, name: str) -> Callable[[Callable[..., Said]],
     def declare(work: Callable[..., Said]) -> click.Command:
         @wraps(work)
         def run(level: str, unit: str | None, as_json: bool, **arguments: Any) -> int:
+            from levelsense.level.mirror import Mirror
+
             with showing_progress():
                 revision = Mirror(level, unit).revision()
             data, lines = work(revision, **arguments)

@@ -1,8 +1,9 @@
-"""Writes docs/tools.md from the declarations: `python -m levelsense.tools.reference`."""
+"""`python -m levelsense.tools.reference` writes docs/tools.md and signatures.json."""
 
 from pathlib import Path
 
 from levelsense.tools.level import TOOLS
+from levelsense.tools.signatures import write_signatures
 
 _OPENING = """\
 # Tools
@@ -38,3 +39,4 @@ def reference_page() -> str:
 
 if __name__ == "__main__":
     Path("docs/tools.md").write_text(reference_page(), encoding="utf-8", newline="\n")
+    write_signatures(TOOLS.values())
