@@ -10,7 +10,7 @@ from levelsense.errors import ArgumentError
 from levelsense.formats import gltf
 from levelsense.formats.gltf.clips import Track
 from levelsense.level.sampling import sample_times
-from levelsense.server.app import declared
+from levelsense.server.profiles import FULL
 from levelsense.spatial.bodies import bodies_of
 from levelsense.spatial.figures.posture import seated_on, standing
 from levelsense.spatial.samples import surface_points
@@ -131,9 +131,8 @@ def test_a_damaged_clip_does_not_cost_the_level(builder):
 def test_every_tool_takes_a_time(yard, capsys, monkeypatch):
     timeless = {name for name, tool in TOOLS.items() if not tool.shares_time}
     assert timeless == {"place", "search_atlas"}
-    shared = [tool for tool in TOOLS.values() if tool.shares_time]
-    listed = {tool.name for tool in shared if "time" in declared(tool).input_schema["properties"]}
-    assert listed == {"relate", "find", "expand", "capture_view", "fly_to"}
+    listed = {tool.name for tool in FULL.tools(True) if "time" in tool.input_schema["properties"]}
+    assert listed == {"relate", "capture_view"}
     monkeypatch.setattr(
         "sys.argv", ["levelsense", "find", str(yard.save()), "Cart", "--time", "Roll:1", "--json"]
     )

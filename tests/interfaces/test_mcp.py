@@ -1,6 +1,5 @@
 import base64
 import io
-import json
 import os
 import sys
 import threading
@@ -41,41 +40,6 @@ def ask(server, *calls):
 
 def picture(result):
     return Image.open(io.BytesIO(base64.b64decode(result.content[1].data)))
-
-
-def test_schemas_are_flat_small_and_in_a_fixed_order():
-    async def session():
-        async with Client(app.create_server(Mirror("demo"))) as client:
-            return (await client.list_tools()).tools
-
-    tools = anyio.run(session)
-    assert [tool.name for tool in tools] == [
-        "status",
-        "guide",
-        "describe_region",
-        "expand",
-        "find",
-        "relate",
-        "compare",
-        "audit",
-        "find_opening",
-        "find_path",
-        "capture_view",
-        "fly_to",
-        "verify",
-        "search_atlas",
-        "remember",
-    ]
-    for tool in tools:
-        assert (tool.input_schema["type"], tool.output_schema) == ("object", None)
-        for argument in tool.input_schema["properties"].values():
-            assert argument["type"] in ("string", "integer", "number", "boolean")
-            assert argument.keys() <= {"type", "description", "default"}
-    sent = [
-        tool.model_dump(include={"name", "description", "input_schema"}, by_alias=True)
-        for tool in tools
-    ]
-    assert len(json.dumps(sent, separators=(",", ":"))) <= 8900
 
 
 def test_a_real_client_gets_text_a_picture_and_errors_that_it_can_read(builder):

@@ -14,6 +14,7 @@ from levelsense import LevelsenseError
 from levelsense.bridge.unreal import installing
 from levelsense.bridge.unreal.project import Project
 from levelsense.cli import commands
+from levelsense.store.installing import RECORD, _digest
 from tests.levels import names
 from tests.unreal.asking import reach, scene
 
@@ -76,7 +77,7 @@ def test_an_upgrade_replaces_its_own_files_and_keeps_others(project, monkeypatch
 @pytest.mark.parametrize("is_read_only", [False, True])
 def test_a_changed_or_read_only_file_stops_it_before_it_writes(project, installed, is_read_only):
     (installed / CODE / "actors.py").unlink()
-    path = installed / (installing.RECORD if is_read_only else CODE / "meshes.py")
+    path = installed / (RECORD if is_read_only else CODE / "meshes.py")
     path.write_text("{}")
     path.chmod(0o444 if is_read_only else 0o644)
     before = contents(project)
@@ -87,9 +88,9 @@ def test_a_changed_or_read_only_file_stops_it_before_it_writes(project, installe
 
 def test_a_record_that_names_other_files_deletes_none(project, installed):
     descriptor = project / "Game.uproject"
-    digest = installing._digest(descriptor.read_bytes())
+    digest = _digest(descriptor.read_bytes())
     record = {"../../Game.uproject": digest, str(descriptor): digest}
-    (installed / installing.RECORD).write_text(json.dumps(record))
+    (installed / RECORD).write_text(json.dumps(record))
     run("install", "unreal", project)
     assert descriptor.exists()
 

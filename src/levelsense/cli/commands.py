@@ -11,7 +11,7 @@ from levelsense.cli.install import install
 from levelsense.cli.lab import lab
 from levelsense.cli.notes import notes
 from levelsense.cli.override import override
-from levelsense.cli.serve import serve
+from levelsense.cli.serve import profile_option, serve
 from levelsense.cli.snapshot import snapshot
 from levelsense.cli.tools import EDITS_HELP, UNIT_HELP, tool_commands
 from levelsense.cli.unreal import unreal
@@ -45,12 +45,14 @@ levelsense.add_command(unreal)
 @click.argument("level")
 @click.option("--unit", help=UNIT_HELP)
 @click.option("--allow-edits", is_flag=True, help=EDITS_HELP)
-def mcp(level: str, unit: str | None, allow_edits: bool) -> None:
+@profile_option
+def mcp(level: str, unit: str | None, allow_edits: bool, profile: str) -> None:
     """Serve the tools over MCP, on standard input and output."""
     from levelsense.level.mirror import Mirror
     from levelsense.server import stdio
+    from levelsense.server.profiles import PROFILES
 
-    stdio.serve(Mirror(level, unit, allow_edits=allow_edits))
+    stdio.serve(Mirror(level, unit, allow_edits=allow_edits), PROFILES[profile])
 
 
 @levelsense.command()

@@ -1,4 +1,4 @@
-"""Puts a plugin into an editor."""
+"""Puts a plugin into an editor, or the skills into a project."""
 
 import json
 import shutil
@@ -11,7 +11,7 @@ import click
 
 from levelsense.cli.progress import showing_progress
 from levelsense.editors.copying import copy_plugin
-from levelsense.errors import ArgumentError
+from levelsense.errors import ArgumentError, printable
 
 _MANIFEST = """schema_version = "1.0.0"
 id = "levelsense"
@@ -31,7 +31,19 @@ _ENTRY = "from .blender.addon import register, serve, tick, unregister\n"
 
 @click.group()
 def install() -> None:
-    """Put the levelsense plugin into an editor."""
+    """Put the plugin into an editor, or the Agent Skills into a project."""
+
+
+@install.command()
+@click.argument("project", default=".", type=click.Path(True, file_okay=False, path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+def skill(project: Path, as_json: bool) -> None:
+    """Put both skills into PROJECT (default: here), and point to them in its AGENTS.md."""
+    from levelsense.skills import install_skills
+
+    changed = [str(each) for each in install_skills(project)]
+    lines = [f"wrote {each}" for each in changed] or ["already current"]
+    click.echo(json.dumps({"changed": changed}) if as_json else "\n".join(map(printable, lines)))
 
 
 @install.command()

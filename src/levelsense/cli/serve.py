@@ -12,6 +12,13 @@ from levelsense.errors import ArgumentError
 
 _STRONG = 16  # characters
 
+profile_option = click.option(
+    "--profile",
+    type=click.Choice(["full", "slim"]),
+    default="full",
+    help="slim lists only a few tools, for the smallest models.",
+)
+
 
 @click.command()
 @click.argument("level")
@@ -25,6 +32,7 @@ _STRONG = 16  # characters
 @click.option("--allow-host", multiple=True, metavar="NAME", help="Another name of this server.")
 @click.option("--unit", help="The file's unit: cm, m, or the metres in one unit.")
 @click.option("--allow-edits", is_flag=True, help="Let place edit a live level.")
+@profile_option
 def serve(
     level: str,
     host: str,
@@ -33,6 +41,7 @@ def serve(
     allow_host: tuple[str, ...],
     unit: str | None,
     allow_edits: bool,
+    profile: str,
 ) -> None:
     """Serve the web page, and the tools over MCP at /mcp."""
     from levelsense.level.mirror import Mirror
@@ -56,6 +65,7 @@ def serve(
         with showing_progress():
             mirror.revision()
         # These load numba, which bad input should not wait for.
+        from levelsense.server.profiles import PROFILES
         from levelsense.web.serving import http_server
         from levelsense.web.studio import Studio
 
@@ -65,4 +75,4 @@ def serve(
             click.echo("Any user of this machine can connect; --token prevents that.", err=True)
         elif len(token) < _STRONG:
             click.echo(f"A token under {_STRONG} characters can be guessed.", err=True)
-        http_server(Studio(mirror, url, level), door).run([listener])
+        http_server(Studio(mirror, url, level, PROFILES[profile]), door).run([listener])

@@ -4,13 +4,13 @@ from levelsense.lab.journal import Attempt
 from levelsense.lab.queue import Experiment
 from levelsense.notes.records import Note
 from levelsense.notes.search import matching
-from levelsense.server.app import INSTRUCTIONS
+from levelsense.server.profiles import FULL
 
 PLANNER = "You plan and review experiments on a game level. Answer in one or two sentences."
 WORKER = (
     "You carry out one experiment on a game level, and nobody is there to ask. Call a tool in "
     "every turn: a turn with no call ends the attempt. Then the claims are measured, and your "
-    f"words count for nothing. Check them yourself with verify. {INSTRUCTIONS}"
+    f"words count for nothing. {FULL.instructions}"
 )
 
 _MOST_NOTES, _MOST_EARLIER, _LONGEST = 2, 4, 400

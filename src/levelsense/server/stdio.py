@@ -5,11 +5,12 @@ from mcp.server.stdio import stdio_server
 
 from levelsense.level.mirror import Mirror
 from levelsense.server.app import create_server, in_background
+from levelsense.server.profiles import Profile
 from levelsense.spatial.clusters import clusters_of
 
 
-def serve(mirror: Mirror) -> None:
-    server = create_server(mirror)
+def serve(mirror: Mirror, profile: Profile) -> None:
+    server = create_server(mirror, profile=profile)
 
     async def run() -> None:
         # The SDK points the process's stdout at stderr, so native libraries cannot break the link.

@@ -20,7 +20,7 @@ POSITIONAL = {"positional": True}  # as `Meta.extra`, for an argument that may b
 
 Where: TypeAlias = Annotated[
     str | None,
-    Meta(description="Name, x,y,z or x0..x1,y0..y1. Default: all."),
+    Meta(description="Name, x,y,z or x0..x1,y0..y1."),
 ]
 Radius: TypeAlias = Annotated[
     float | None,

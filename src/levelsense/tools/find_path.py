@@ -21,8 +21,8 @@ _IGNORE = "Things to walk through, like a closed gate: names or words, with semi
 @tool(phrase_route)
 def find_path(
     level: Revision,
-    start: Annotated[str, Meta(description="A point x,y,z, a name, a room or outside.")],
-    end: Annotated[str, Meta(description="Another. A thing is reached where it can be touched.")],
+    start: Annotated[str, Meta(description="Name, x,y,z or outside.")],
+    end: Annotated[str, Meta(description="Another.")],
     ignore: Annotated[str | None, Meta(description=_IGNORE, max_length=2000)] = None,
 ) -> "Route":
     """Whether the player can walk from one place to another: how far, through which rooms, and the

@@ -13,7 +13,7 @@ from levelsense.tools.declaration import tool
 @tool(phrase_viewpoint)
 def fly_to(
     level: Revision,
-    target: Annotated[str, Meta(description="Name, handle, x,y,z or box.")],
+    target: Annotated[str, Meta(description="Name, x,y,z or box.")],
 ) -> Viewpoint:
     """A camera that shows a thing, room or finding whole and unblocked; or FAIL, and why.
     Moves a live viewport."""

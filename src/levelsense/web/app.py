@@ -35,7 +35,7 @@ def create_app(studio: Studio, door: Door) -> ASGIApp:
 
     # The guard checks Host and Origin, for this as for the rest.
     sessions = StreamableHTTPSessionManager(
-        create_server(studio.mirror, studio.agent), stateless=True
+        create_server(studio.mirror, studio.agent, studio.profile), stateless=True
     )
     routes = [
         Route("/", _file(PAGE, "text/html")),

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from levelsense.level.mirror import Mirror
 from levelsense.level.revision import Revision
+from levelsense.server.profiles import FULL, Profile
 from levelsense.server.remote import MOST_RUNS, Remote, Run
 
 Metres: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
@@ -16,8 +17,8 @@ Name: TypeAlias = Annotated[str, Meta(max_length=1000)]
 
 
 class Studio:
-    def __init__(self, mirror: Mirror, url: str, level: str) -> None:
-        self.mirror = mirror
+    def __init__(self, mirror: Mirror, url: str, level: str, profile: Profile = FULL) -> None:
+        self.mirror, self.profile = mirror, profile
         self.runs = deque[Run](maxlen=MOST_RUNS)
         self.agent = Remote("an agent", url, level, self.runs)
         self.page = Remote("the page", url, level, self.runs)
