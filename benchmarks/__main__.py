@@ -9,8 +9,11 @@ from pathlib import Path
 import click
 
 from benchmarks import table
-from benchmarks.bench import DUNGEON, Bench
+from benchmarks.bench import DUNGEON, Bench, Choice
+from benchmarks.session import INTERFACES
+from benchmarks.worlds import CORPUS, WORLDS
 from levelsense.geometry.threads import WORKERS
+from levelsense.tools.level import TOOLS
 
 SECTIONS = (
     "rays",
@@ -29,7 +32,16 @@ SECTIONS = (
     "claims",
     "audit",
     "spaces",
+    "tools",
+    "growth",
 )
+
+
+def _narrowing(name: str, choices: list[str]):
+    text = f"Only this {name}, in the sections tools and growth. May be repeated."
+    return click.option(
+        f"--{name}", f"{name}s", type=click.Choice(choices), multiple=True, help=text
+    )
 
 
 @click.command()
@@ -45,8 +57,15 @@ SECTIONS = (
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help=f"A folder that has {DUNGEON}. Without it the dungeon is skipped.",
 )
+@_narrowing("world", [*WORLDS, *CORPUS])
+@_narrowing("tool", [*TOOLS])
+@_narrowing("interface", [*INTERFACES])
 def main(
-    sections: tuple[str, ...], seed: int, blender_python: str | None, corpus: Path | None
+    sections: tuple[str, ...],
+    seed: int,
+    blender_python: str | None,
+    corpus: Path | None,
+    **choice: tuple[str, ...],
 ) -> None:
     """Measure levelsense and its peers on synthetic worlds: every section, or those named."""
     if corpus and not (corpus / DUNGEON).is_file():
@@ -55,11 +74,14 @@ def main(
     with tempfile.TemporaryDirectory(prefix="levelsense-", ignore_cleanup_errors=True) as folder:
         os.environ["LEVELSENSE_CACHE"] = str(Path(folder, "cache"))
         bench = Bench.prepared(Path(folder), seed, blender_python, corpus)
+        bench = bench._replace(choice=Choice(**choice))
         for section in sections or SECTIONS:
             click.echo(f"measuring {section}", err=True)
             rows += import_module(f"benchmarks.sections.{section}").measure(bench)
     click.echo(f"Seed {seed}, {WORKERS} threads, {platform.system()} on {platform.machine()}.\n")
-    click.echo(table.render(rows))
+    own_tables = [each for each in rows if isinstance(each, str)]
+    rows = [each for each in rows if isinstance(each, table.Row)]
+    click.echo("\n\n".join([table.render(rows)] * bool(rows) + own_tables))
 
 
 if __name__ == "__main__":

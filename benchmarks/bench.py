@@ -49,12 +49,21 @@ class Subject(NamedTuple):
     fits_blender: bool = True
 
 
+class Choice(NamedTuple):
+    """What the sections `tools` and `growth` are narrowed to. Empty means all."""
+
+    worlds: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    interfaces: tuple[str, ...] = ()
+
+
 class Bench(NamedTuple):
     folder: Path
     seed: int
     blender_python: str | None
     corpus: Path | None
     levels: dict[str, Level]  # by size
+    choice: Choice = Choice()
 
     @classmethod
     def prepared(

@@ -14,7 +14,6 @@ WIDTH, HEIGHT, _FOV = 640, 360, 70.0
 _AREA_EACH = 25.0  # square metres, so that a larger world is wider and no more crowded
 _TERRAIN_CELLS = 256
 _PLOT = 16.0  # metres from house to house
-_VARIANTS = 3  # meshes of each kind
 
 
 class Scatter(NamedTuple):
@@ -26,9 +25,9 @@ class Scatter(NamedTuple):
 
 
 class Landscape:
-    """`count` instances, of which the terrain is one."""
+    """`count` instances, of which the terrain is one. Each kind of thing has `variants` meshes."""
 
-    def __init__(self, count: int, seed: int) -> None:
+    def __init__(self, count: int, seed: int, variants: int = 3) -> None:
         self.reach = np.sqrt(count * _AREA_EACH) / 2  # from the centre to each edge
         self._random = random = np.random.default_rng([seed, count])
         self._phases = random.uniform(0, 2 * np.pi, 4)
@@ -39,11 +38,11 @@ class Landscape:
         wild = self._wild_places(count - 1 - len(houses) - len(barrels))
         pines, oaks, rocks = np.split(wild, [len(wild) // 2, len(wild) * 3 // 4])
         kinds = {_house: houses, _barrel: barrels, _pine: pines, _oak: oaks, _rock: rocks}
-        self.terrain = self._terrain()
+        self.terrain = self.ground(_TERRAIN_CELLS)
         self.scatters = [
-            self._scatter(shape, variant, places[variant::_VARIANTS])
+            self._scatter(shape, variant, places[variant::variants])
             for shape, places in kinds.items()
-            for variant in range(_VARIANTS)
+            for variant in range(variants)
         ]
 
     def above_ground(self, places: Array, height: Array | float = 0.0) -> Array:
@@ -75,15 +74,15 @@ class Landscape:
         thick = self._random.uniform(-0.5, 0.5, len(places)) < self._waves(places, 31)
         return places[thick & (np.abs(places).max(axis=1) > self._town_reach)][:count]
 
-    def _terrain(self) -> Part:
-        steps = np.linspace(-self.reach, self.reach, _TERRAIN_CELLS + 1)
+    def ground(self, cells: int) -> Part:
+        steps = np.linspace(-self.reach, self.reach, cells + 1)
         places = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
         index = np.arange(len(places)).reshape(len(steps), -1)
         triangles = shapes.quads(index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1])
         return Part(self.above_ground(places), triangles)
 
     def _scatter(self, shape, variant: int, places: Array) -> Scatter:
-        name = f"{shape.__name__.strip('_').title()}_{'ABC'[variant]}"
+        name = f"{shape.__name__.strip('_').title()}_{'ABC'[variant % 3]}{variant // 3 or ''}"
         yaws, scales = self._random.uniform((0, 0.8), (360, 1.2), (len(places), 2)).T
         mesh = shapes.joined(shape(self._random))
         return Scatter(name, mesh, self.above_ground(places), yaws, scales)

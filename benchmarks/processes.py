@@ -17,12 +17,13 @@ class Run(NamedTuple):
     output: str
 
 
-def run(*command: object, **environment: str) -> Run:
+def run(*command: object, may_fail: bool = False, **environment: str) -> Run:
     launch = [sys.executable, Path(__file__).with_name("launcher.py"), *map(str, command)]
     done = subprocess.run(launch, capture_output=True, text=True, env=os.environ | environment)
-    if done.returncode:
+    *figures, status = [1] if done.returncode else json.loads(done.stdout)
+    if status and not (may_fail and figures):
         raise click.ClickException(f"{command[0]} failed:\n{done.stderr}")
-    return Run(*json.loads(done.stdout))
+    return Run(*figures)
 
 
 def run_uncached(*command: object) -> Run:

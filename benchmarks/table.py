@@ -49,3 +49,21 @@ def render(rows: Sequence[Row]) -> str:
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     lines.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+
+
+def grid(lines: Sequence[Sequence[str]]) -> str:
+    """A Markdown table with no padding. The first line is its headings."""
+    headings, *body = lines
+    return "\n".join(
+        f"| {' | '.join(line)} |" for line in (headings, ["---"] * len(headings), *body)
+    )
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.9995:
+        return f"{seconds * 1e3:.0f} ms"
+    return f"{seconds:.{int(seconds < 9.95)}f} s"
+
+
+def marked(text: str, figure: float, most: float | None) -> str:
+    return f"**{text}**" if most and figure > most else text
