@@ -13,10 +13,10 @@ from benchmarks.client import TWO_POINTS, time_first_calls, time_new_calls
 from benchmarks.peers import blender
 from benchmarks.table import Row
 from benchmarks.timing import seconds
+from levelsense.evaluation.bank.spaces.generator import building, rock_cave
+from levelsense.evaluation.bank.spaces.site import Site
 from levelsense.tools.level import TOOLS
-from tests.spaces.generator import building, rock_cave
 from tests.spaces.scorer import matched, spelled
-from tests.spaces.site import Site
 
 _ROUNDS, _SERVERS = 5, 3
 _RAYS = 125, 250, 500, 1000, 2000, 4000, 8000  # from each station

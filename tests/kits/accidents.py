@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.kits import oracle
+from levelsense.evaluation.bank.kits import oracle
 
 # The most of its height that a thing may have in the ground, on average over its foot.
 DEPTH = {"prop": 0.1, "tree": 0.1, "structure": 0.15, "plant": 0.25, "rock": 0.45}
@@ -21,7 +21,7 @@ def accidents(layout):
                 found.append(f"{thing.name} cuts {other.name}")
         if oracle.distance(thing, thing.support) > oracle.TOUCH:
             found.append(f"{thing.name} is off {thing.support.name}")
-    if layout.kit.name == "kenney_nature":
+    if layout.kit_name == "kenney_nature":
         for thing in (each for each in things if each.support is things[0]):
             depth = (
                 np.mean(oracle.heights(things[0], thing.placed(thing.piece.points))) - thing.at[2]

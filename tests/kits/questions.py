@@ -1,34 +1,14 @@
 """Questions for `relate` and `find`, each with the answers that would be right."""
 
 import random
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tests.kits.layout import Claim
-from tests.kits.verdicts import COMPASS, Judge
+from levelsense.evaluation.bank.kits.layout import Claim
+from levelsense.evaluation.bank.kits.nouns import named, word
+from levelsense.evaluation.bank.kits.verdicts import COMPASS, Judge
 
 EACH_CASE = 2  # a level asks no more of one case, so that the easy ones do not swamp the rest
-# Names that a word may also fairly match.
-KIN = {
-    "chest": "trunk|box|crate",
-    "barrel": "keg",
-    "box": "crate|chest|trunk",
-    "crate": "box|chest|trunk",
-    "chair": "stool",
-    "stool": "chair",
-    "trunk": "chest|box|crate",
-    "rock": "stone",
-    "stone": "rock",
-    "candle": "torch|lantern",
-    "lantern": "torch|candle",
-    "tree": "stump|log",
-    "stump": "log|tree",
-    "log": "stump",
-    "column": "pillar",
-    "cup": "bottle|plate",
-    "plate": "cup",
-}
 SPELLINGS = {"supports": "supporting"}  # relate has the verb, and find the participle
 PHRASES = {
     "beside": ("beside", "next to"),
@@ -107,10 +87,6 @@ class Find:
             yield f"total {answer['total']} with {len(names)} matches"
 
 
-def word(thing):
-    return thing.piece.name.split("_")[0]
-
-
 class Examiner:
     def __init__(self, layout):
         self.layout, self.judge = layout, Judge(layout)
@@ -151,14 +127,8 @@ class Examiner:
                 claim = Claim(case, a, b, set(), never | {"beside"}, "DC")
                 yield self.relate(claim, visible, self.judge.sight(a, b)[1])
 
-    def named(self, what):
-        """The things that a word surely names, and all that it might."""
-        pattern = re.compile("|".join([what, KIN.get(what, what)]))
-        might = [each for each in self.layout.things if pattern.search(each.piece.name)]
-        return [each for each in might if word(each) == what], might
-
     def find(self, case, what, verdict, text=None, **arguments):
-        sure, might = self.named(what)
+        sure, might = named(self.layout, what)
         verdicts = {each: verdict(each) for each in might}
         must = {each for each in sure if verdicts[each]}
         may = {each for each in might if verdicts[each] is not False}
@@ -172,7 +142,7 @@ class Examiner:
 
     def worded(self, what, relation, other):
         """By words alone: as arguments, and as a phrase."""
-        sure, might = self.named(other)
+        sure, might = named(self.layout, other)
 
         def verdict(thing):
             said = {b: self.judge.verdict(relation, thing, b) for b in might if b is not thing}
@@ -210,11 +180,11 @@ class Examiner:
         for _ in range(4):
             target, anchor = self.random.sample(self.props, 2)
             what = word(target)
-            if anchor in self.named(what)[1]:
+            if anchor in named(self.layout, what)[1]:
                 continue
             if direction := self.judge.direction(target, anchor):
                 yield self.anchored("compass", what, COMPASS[direction], anchor)
-            if len(self.named(what)[1]) <= 30 and anchor.size[2] > 0.9:
+            if len(named(self.layout, what)[1]) <= 30 and anchor.size[2] > 0.9:
                 yield self.anchored("visible_from", what, "visible_from", anchor)
             yield from self.extremes(what, anchor)
         for group in self.layout.arrangements:
@@ -230,7 +200,7 @@ class Examiner:
 
     def extremes(self, what, anchor):
         """Asked only where surfaces and centres agree on the winner, by half a metre."""
-        sure, might = self.named(what)
+        sure, might = named(self.layout, what)
         for relation, sign in ("closest", 1), ("farthest", -1):
             by_surface = {each: sign * self.judge.distance(each, anchor) for each in might}
             best, *rest = sorted(might, key=by_surface.get)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import levelsense
-from tests.kits.generator import generate
+from levelsense.evaluation.bank.kits.generator import generate
 from tests.kits.questions import Examiner
 
 SAME_KIND = {"buried": "sunk"}

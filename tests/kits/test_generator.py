@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import trimesh
 
-from tests.kits import oracle
+from levelsense.evaluation.bank.kits import oracle
+from levelsense.evaluation.bank.kits.generator import generate
+from levelsense.evaluation.bank.kits.layout import rotation
+from levelsense.evaluation.bank.kits.pieces import FROM_GLTF, load
+from levelsense.evaluation.bank.kits.verdicts import Judge
 from tests.kits.accidents import accidents
-from tests.kits.generator import generate
-from tests.kits.layout import rotation
-from tests.kits.pieces import FROM_GLTF, load
-from tests.kits.verdicts import Judge
 
 SEEDS = [0, 1, 2, 1000, 1001, 1002]
 

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from levelsense.evaluation.bank.kits.generator import generate
 from tests.kits import scorer
-from tests.kits.generator import generate
 from tests.kits.questions import Examiner, Find, Relate
 
 

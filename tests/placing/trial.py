@@ -14,7 +14,7 @@ from scipy.spatial import Delaunay
 
 import levelsense
 from levelsense.demo.glb import GlbWriter, Part
-from tests.kits.pieces import load
+from levelsense.evaluation.bank.kits.pieces import load
 
 PROPS = [
     "barrel_small",

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 import levelsense
+from levelsense.evaluation.bank.spaces.generator import generate, platforms
 from tests.kits.scorer import Mark
-from tests.spaces.generator import generate, platforms
 
 COUNTED = {"room", "corridor", "yard", "cave"}
 

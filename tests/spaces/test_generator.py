@@ -8,12 +8,12 @@ import trimesh
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from tests.spaces.building import Building
-from tests.spaces.generator import cave, generate, platforms, rock_cave
-from tests.spaces.oracle import UP, Oracle
-from tests.spaces.plan import Plan
-from tests.spaces.routes import Walker
-from tests.spaces.site import HEIGHT, RADIUS, STEP, Site
+from levelsense.evaluation.bank.spaces.building import Building
+from levelsense.evaluation.bank.spaces.generator import cave, generate, platforms, rock_cave
+from levelsense.evaluation.bank.spaces.oracle import UP, Oracle
+from levelsense.evaluation.bank.spaces.plan import Plan
+from levelsense.evaluation.bank.spaces.routes import Walker
+from levelsense.evaluation.bank.spaces.site import HEIGHT, RADIUS, STEP, Site
 
 BUILDINGS = [*range(12), *range(1000, 1008)]
 CAVES = [2, 17, 1004]

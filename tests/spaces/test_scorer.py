@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from levelsense.evaluation.bank.spaces.generator import building
 from tests.kits.scorer import grouped, share
 from tests.spaces import scorer
-from tests.spaces.generator import building
 
 
 @pytest.fixture(scope="module")

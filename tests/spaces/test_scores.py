@@ -3,9 +3,9 @@
 import pytest
 
 import levelsense
+from levelsense.evaluation.bank.spaces.generator import rock_cave
 from tests.kits.scorer import grouped, share
 from tests.spaces import scorer
-from tests.spaces.generator import rock_cave
 
 SEEDS = range(1000, 1006)
 LEAST = {

@@ -1,12 +1,13 @@
 """Groups of dungeon furniture. Each keeps within 1.45 m of the middle of a 4 m cell."""
 
 from dataclasses import replace
+from typing import Any
 
 import trimesh
 
-from tests.kits import oracle
-from tests.kits.layout import UP, Group
-from tests.kits.pieces import ball, box, modelled
+from levelsense.evaluation.bank.kits import oracle
+from levelsense.evaluation.bank.kits.layout import UP, Group, Layout, Spot, Thing
+from levelsense.evaluation.bank.kits.pieces import Piece, ball, box, modelled
 
 NOT_ON = "on supporting hangs_from inside contains"
 APART = f"{NOT_ON} attached_to"
@@ -42,7 +43,7 @@ OPEN_CRATE = modelled(
 )
 
 
-def small_prop(layout):
+def small_prop(layout: Layout) -> Piece | str:
     if layout.chance(0.2):
         return CUP
     return layout.pick(
@@ -51,31 +52,35 @@ def small_prop(layout):
     )
 
 
-def rests(case, thing, topology="EC"):
+def rests(
+    case: str, thing: Thing, topology: str = "EC"
+) -> list[tuple[str, Thing, Thing, str, str, str]]:
     """The claims for a thing on its support, both ways round."""
     never = "under below inside contains supporting hangs_from beside"
     converse = "on above inside contains hangs_from beside"
     return [
-        (case, thing, thing.support, "on", never, topology),
-        (f"{case}, reversed", thing.support, thing, "supporting", converse, topology),
+        (case, thing, thing.base, "on", never, topology),
+        (f"{case}, reversed", thing.base, thing, "supporting", converse, topology),
     ]
 
 
-def set_on(spot, case, piece, onto, *place, **rest):
+def set_on(
+    spot: Spot, case: str, piece: Piece | str, onto: Thing, *place: float, **rest: Any
+) -> Thing:
     thing = spot.drop(piece, onto, *place, **rest)
     for claim in rests(case, thing):
         spot.layout.claim(*claim)
     return thing
 
 
-def dining(spot):
+def dining(spot: Spot) -> None:
     layout = spot.layout
     table = spot.stand(layout.pick("table_medium", "table_medium_tablecloth"), 0, 0.42, 0)
     if layout.chance():  # snapped to the grid, and so 5 cm into the tiles
         table.at[2] -= 0.05
     for x, y in layout.shuffled([(-0.55, 0), (0.55, 0), (-0.55, 0.9), (0.55, 0.9)])[:3]:
         top = set_on(spot, "on a table", small_prop(layout), table, x, y)
-    layout.claim("on a table, not the floor", top, table.support, "", APART, "DC")
+    layout.claim("on a table, not the floor", top, table.base, "", APART, "DC")
     low = spot.stand(CUP if layout.chance() else layout.pick("plate_small", "coin"), 0, 0.5)
     layout.claim("under a table", low, table, "under", f"{NOT_ON} above", "DC")
     layout.claim("under a table, reversed", table, low, "", "on under below supporting", "DC")
@@ -89,7 +94,7 @@ def dining(spot):
         layout.claim("chair tucked in", chair, table, "facing", f"{NOT_ON} above")
 
 
-def stack(spot):
+def stack(spot: Spot) -> None:
     layout = spot.layout
     shape = layout.pick("tower pyramid", "mixed")
     if shape == "pyramid":
@@ -105,7 +110,7 @@ def stack(spot):
     layout.assemblies.append(Group("stack", crates))
 
 
-def open_chest(spot, pitch=-100):
+def open_chest(spot: Spot, pitch: float = -100) -> None:
     layout = spot.layout
     body = spot.stand(layout.piece("chest/chest").variant("chest_body"), 0, -0.2, 0)
     lid = spot.put("chest/chest_lid", 0, 0.365, 0.55, pitch=pitch, role="lid", support=body)
@@ -114,22 +119,22 @@ def open_chest(spot, pitch=-100):
         _fill(spot, body, layout.pick("coin plate_small"), -0.2)
 
 
-def closed_chest(spot):
+def closed_chest(spot: Spot) -> None:
     open_chest(spot, pitch=0)
 
 
-def open_crate(spot):
+def open_crate(spot: Spot) -> None:
     crate = spot.stand(OPEN_CRATE)
     _fill(spot, crate, spot.layout.pick("bottle_A_green candle_melted", "bottle_B_brown"), 0)
 
 
-def _fill(spot, container, piece, y):
+def _fill(spot: Spot, container: Thing, piece: Piece | str, y: float) -> None:
     item = spot.drop(piece, container, spot.layout.uniform(-0.2, 0.2), y)
     spot.layout.claim("inside", item, container, "inside", "contains beside supporting hangs_from")
     spot.layout.claim("inside, reversed", container, item, "contains", "inside on beside")
 
 
-def topped(spot):
+def topped(spot: Spot) -> None:
     layout = spot.layout
     base = spot.stand(layout.pick("box_large trunk_large_A", "barrel_large trunk_large_B"))
     top = replace(spot, turn=base.turn)
@@ -137,7 +142,7 @@ def topped(spot):
     set_on(top, "on a container", small_prop(layout), base, clear_of_bung)
 
 
-def pair(spot):
+def pair(spot: Spot) -> None:
     layout = spot.layout
     first = spot.stand(layout.pick("barrel_small box_small", "table_small"), -0.75, 0, 0)
     second = spot.stand(layout.pick("barrel_small stool", "trunk_medium_A"), 0.9, 0, 0)
@@ -145,12 +150,12 @@ def pair(spot):
     layout.claim("side by side", second, first, "beside", LEVEL, "DC")
 
 
-def store(spot):
+def store(spot: Spot) -> None:
     for x, y in spot.layout.shuffled([(-0.8, -0.8), (0.8, -0.8), (-0.8, 0.8), (0.8, 0.8)])[:3]:
         spot.stand("barrel_small", x, y)
 
 
-def single(spot):
+def single(spot: Spot) -> Thing:
     layout = spot.layout
     piece = layout.pick(
         "barrel_small barrel_large stool chair box_small chest", "keg trunk_medium_B table_small"
@@ -161,7 +166,7 @@ def single(spot):
     return thing
 
 
-def hanging(spot, ceiling):
+def hanging(spot: Spot, ceiling: Thing) -> None:
     layout = spot.layout
     piece = LANTERN if layout.chance() else "keyring_hanging"
     thing = spot.put(piece, 0.3, 0.2, 3.6, None, role="hanging", support=ceiling)
@@ -172,25 +177,25 @@ def hanging(spot, ceiling):
     layout.claim("hanging over, reversed", table, thing, "", f"{APART} above beside", "DC")
 
 
-def mount(spot, wall, piece, x, z):
+def mount(spot: Spot, wall: Thing, piece: Piece | str, x: float, z: float) -> Thing:
     thing = spot.put(piece, x, -0.9, z, role="mounted", support=wall)
     oracle.slide(thing, spot.direction(0, 1), wall, gap=-spot.layout.uniform(0, 0.02))
     spot.layout.claim("on a wall", thing, wall, "attached_to", "supporting contains inside above")
     return thing
 
 
-def torch(spot, wall):
+def torch(spot: Spot, wall: Thing) -> None:
     layout = spot.layout
     thing = mount(spot, wall, "torch_mounted", layout.uniform(-1, 1), layout.uniform(1.8, 2.5))
     floor = layout.floor_under(spot.moved(y=-2).at)
     layout.claim("on a wall, not the floor", thing, floor, "", f"{APART} under below", "DC")
 
 
-def trophy(spot, wall):
+def trophy(spot: Spot, wall: Thing) -> None:
     mount(spot, wall, spot.layout.pick("sword_shield", "sword_shield_gold"), 0, 2)
 
 
-def banner(spot, wall):
+def banner(spot: Spot, wall: Thing) -> None:
     piece = spot.layout.pick(
         "banner_red banner_thin_blue", "banner_patternA_green banner_shield_white"
     )
@@ -198,7 +203,7 @@ def banner(spot, wall):
     spot.layout.claim("banner", thing, wall, "attached_to|hangs_from", "supporting contains above")
 
 
-def shelf(spot, wall):
+def shelf(spot: Spot, wall: Thing) -> None:
     layout = spot.layout
     board = mount(spot, wall, layout.pick("shelf_large", "shelf_small"), 0, layout.uniform(1.5, 2))
     top = spot.moved(y=(board.at - spot.at) @ spot.direction(0, 1) - 0.31)
@@ -206,7 +211,7 @@ def shelf(spot, wall):
         set_on(top, "on a shelf", layout.pick("bottle_A_green candle", "candle_thin"), board, x, 0)
 
 
-def backed(spot, wall):
+def backed(spot: Spot, wall: Thing) -> Thing:
     layout = spot.layout
     piece = layout.pick("box_large bed_frame trunk_large_A", "barrel_large bed_floor")
     bed = piece.startswith("bed")
@@ -216,6 +221,6 @@ def backed(spot, wall):
     return thing
 
 
-def clear_of_wall(spot, wall):
+def clear_of_wall(spot: Spot, wall: Thing) -> None:
     thing = spot.stand(spot.layout.pick("stool barrel_small chair"), 0, -2.8)
     spot.layout.claim("clear of a wall", thing, wall, "", f"{APART} against_wall", "DC")

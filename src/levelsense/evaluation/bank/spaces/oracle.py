@@ -1,22 +1,25 @@
 """Measures a site's triangles with trimesh and Embree."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import trimesh
 from scipy.spatial import KDTree
 
-from tests.spaces import shapes
-from tests.spaces.site import HEIGHT, MARGIN, RADIUS, STEP
+from levelsense.arrays import Array
+from levelsense.evaluation.bank.spaces import shapes
+from levelsense.evaluation.bank.spaces.site import HEIGHT, MARGIN, RADIUS, STEP, Thing
 
 UP = np.array([0, 0, 1.0])
 
 
 class Oracle:
-    def __init__(self, things):
+    def __init__(self, things: Sequence[Thing]) -> None:
         self.mesh = trimesh.Trimesh(
             *shapes.joined([each.placed() for each in things]), process=False
         )
 
-    def cast(self, origins, directions):
+    def cast(self, origins: Array, directions: Array) -> Array:
         """How far each ray goes; infinite when it escapes. The arguments broadcast."""
         origins, directions = np.broadcast_arrays(origins, directions)
         shape, origins, directions = (
@@ -33,7 +36,7 @@ class Oracle:
             far = ((corners - origins) * normals).sum(axis=1) / (directions * normals).sum(axis=1)
         return np.where((faces >= 0) & (far >= 0), far, np.inf).reshape(shape)
 
-    def widths(self, line, heights):
+    def widths(self, line: Array, heights: Array) -> tuple[Array, Array]:
         """At each height over a line (N, 3) along a tunnel: the least width in any direction,
         and the least width square to the line."""
         ahead = np.gradient(line, axis=0)
@@ -43,13 +46,13 @@ class Oracle:
         banks = [
             origins + side * left * far[..., None] for side, far in zip((1, -1), reach, strict=True)
         ]
-        least = [KDTree(a).query(b)[0].min() for a, b in zip(*banks, strict=True)]
+        least = [np.min(KDTree(a).query(b)[0]) for a, b in zip(*banks, strict=True)]
         return np.array(least), np.add(*reach).min(axis=1)
 
-    def headroom(self, line):
+    def headroom(self, line: Array) -> float:
         return float(self.cast(line + 0.05 * UP, UP).min()) + 0.05
 
-    def admits(self, line, spare=MARGIN):
+    def admits(self, line: Array, spare: float = MARGIN) -> bool:
         """Whether an upright cylinder a little larger than the capsule goes along the line."""
         angles = np.linspace(0, 2 * np.pi, 24, endpoint=False)
         rim = np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])
@@ -60,7 +63,7 @@ class Oracle:
         roomy = self.cast(axis, rim).min() >= RADIUS + spare / 2
         return bool(roomy and self.headroom(line) >= HEIGHT + spare)
 
-    def tunnel(self, line):
+    def tunnel(self, line: Array) -> tuple[tuple[float, float], bool | None]:
         """Its width as (least, most), and whether the capsule passes, or None if that is close."""
         height = self.headroom(line)
         if height < HEIGHT:

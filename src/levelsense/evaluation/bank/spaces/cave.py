@@ -1,5 +1,6 @@
 """Caves. A field gives the distance from the hollow, and rocks or one mesh are laid round it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -7,9 +8,11 @@ import numpy as np
 import trimesh
 from scipy.spatial import KDTree
 
-from tests.spaces import shapes
-from tests.spaces.oracle import UP, Oracle
-from tests.spaces.site import Opening, Route, Space
+from levelsense.arrays import Array
+from levelsense.evaluation.bank.spaces import shapes
+from levelsense.evaluation.bank.spaces.oracle import UP, Oracle
+from levelsense.evaluation.bank.spaces.shapes import Mesh
+from levelsense.evaluation.bank.spaces.site import Opening, Rooms, Route, Site, Space
 
 GRAIN = 0.28  # of the grid that samples the field
 WALL = 1.2  # how high a chamber's side stands upright before it curves in
@@ -17,18 +20,18 @@ SHELL = 0.8
 MOST_ROCKS = 3000
 
 
-def heading(angle):
+def heading(angle: float) -> Array:
     return np.array([np.cos(angle), np.sin(angle)])
 
 
 @dataclass(eq=False)
 class Chamber:
-    centre: np.ndarray
+    centre: Array
     radius: float
     height: float
     space: Space
 
-    def distance(self, flat, z):
+    def distance(self, flat: Array, z: Array) -> Array:
         out, up = np.linalg.norm(flat - self.centre, axis=-1), (z - WALL).clip(min=1e-6)
         dome = self.height - WALL
         scaled = np.hypot(out / self.radius, up / dome)
@@ -38,17 +41,17 @@ class Chamber:
 @dataclass(eq=False)
 class Tunnel:
     case: str
-    corners: np.ndarray  # (N, 2), from a chamber's side to the open air or another chamber
+    corners: Array  # (N, 2), from a chamber's side to the open air or another chamber
     width: float  # at its throat, from which it flares both ways
     height: float
     throat: float  # as a share of its length
-    rooms: tuple
+    rooms: Rooms
 
     @property
-    def marks(self):
+    def marks(self) -> Array:
         return np.cumsum([0, *np.linalg.norm(np.diff(self.corners, axis=0), axis=1)])
 
-    def line(self, step, before=0.0, beyond=0.0):
+    def line(self, step: float, before: float = 0.0, beyond: float = 0.0) -> tuple[Array, Array]:
         """Points on its floor with rounded bends, run on straight past its ends; and how far
         along each one is."""
         corners, marks = self.corners, self.marks
@@ -60,7 +63,7 @@ class Tunnel:
         flat = [np.interp(near, [-9, *marks, marks[-1] + 9], each).mean(axis=1) for each in columns]
         return np.column_stack([*flat, 0 * along]), along
 
-    def distance(self, flat, z, beyond):
+    def distance(self, flat: Array, z: Array, beyond: float) -> Array:
         line, along = self.line(0.05, 1.5, beyond)
         aside, nearest = KDTree(line[:, :2]).query(flat)
         flare = (abs(along[nearest] - self.throat * self.marks[-1]) / 4).clip(max=0.3)
@@ -72,8 +75,11 @@ class Tunnel:
 
 
 class Cave:
-    def __init__(self, site, rocks=None):
-        self.site, self.chambers, self.tunnels, self.shaft = site, [], [], None
+    def __init__(self, site: Site, rocks: int | None = None) -> None:
+        self.site = site
+        self.chambers: list[Chamber] = []
+        self.tunnels: list[Tunnel] = []
+        self.shaft: tuple[Chamber, float] | None = None
         site.style = "rocks" if rocks else site.pick("rocks", "rocks", "rocks", "solid", "sheet")
         self.lay_out()
         if site.style == "rocks":
@@ -83,7 +89,7 @@ class Cave:
         self.declare()
         site.add_ground()
 
-    def add_tunnel(self, corners, rooms, cases):
+    def add_tunnel(self, corners: Sequence[Array], rooms: Rooms, cases: Sequence[str]) -> None:
         site = self.site
         case = site.pick(*cases)
         width = site.between(*{"narrow": (0.4, 0.52), "low": (0.9, 1.8)}.get(case, (0.95, 2.4)))
@@ -93,12 +99,12 @@ class Cave:
         # Two that bend toward each other would meet, or wall in a nook between them.
         others = [each for each in self.tunnels if rooms[0] not in each.rooms]
         way = KDTree(tunnel.line(0.5, 0, 4)[0])
-        if all(way.query(each.line(0.5, 0, 4)[0])[0].min() > 6.5 for each in others):
+        if all(np.min(way.query(each.line(0.5, 0, 4)[0])[0]) > 6.5 for each in others):
             self.tunnels.append(tunnel)
 
-    def lay_out(self):
+    def lay_out(self) -> None:
         """Chambers in a row along x, with entrances that face away from each other."""
-        site, x = self.site, 0
+        site, x = self.site, 0.0
         for _ in range(site.pick(1, 1, 2, *[3] * site.novel)):
             radius = site.between(4.5, 7)
             area, centre = np.pi * radius**2, np.array([x + radius, 0])
@@ -106,7 +112,7 @@ class Cave:
             self.chambers.append(Chamber(centre, radius, site.between(4.2, 6), site.spaces[-1]))
             x += 2 * radius + site.between(3.5, 5.5)
         for a, b in pairwise(self.chambers):
-            corners = a.centre + a.radius * heading(0), b.centre - b.radius * heading(0)
+            corners = [a.centre + a.radius * heading(0), b.centre - b.radius * heading(0)]
             self.add_tunnel(corners, (a.space, b.space), ["open"] * 4 + ["narrow", "low"])
         sides = [(self.chambers[0], np.pi), (self.chambers[-1], 0)]
         sides += [(each, side * np.pi / 2) for each in self.chambers for side in (1, -1)]
@@ -115,7 +121,7 @@ class Cave:
             angle += site.between(-0.15, 0.15)
             corners = [chamber.centre + chamber.radius * heading(angle)]
             bend = site.pick(-1, 1) * site.between(0.6, 1.1)
-            turns = site.pick([0], [0], [0, bend], *[[0, bend, 0]] * site.novel)
+            turns: list[float] = site.pick([0], [0], [0, bend], *[[0, bend, 0]] * site.novel)
             for turn in turns:
                 length = site.between(0.6, 2.5) if len(turns) == 1 else site.between(3, 4)
                 corners.append(corners[-1] + length * heading(angle + turn))
@@ -124,7 +130,7 @@ class Cave:
         if site.chance(0.4):
             self.shaft = site.pick(*self.chambers), site.between(0.6, 1.1)
 
-    def fields(self, flat, z):
+    def fields(self, flat: Array, z: Array) -> tuple[Array, Array]:
         """The distance from the hollow, and from the hollow with its mouths run on outward."""
         rooms = np.min([each.distance(flat, z) for each in self.chambers], axis=0)
         closed = opened = rooms
@@ -137,21 +143,21 @@ class Cave:
             opened = np.minimum(opened, np.linalg.norm(flat - chamber.centre, axis=-1) - radius)
         return closed, opened
 
-    def surface(self, field, grain=GRAIN):
+    def surface(self, field: Callable[[Array, Array], Array], grain: float = GRAIN) -> Mesh:
         """Where `field(closed, opened)` is zero, from a little below the ground."""
-        ends = [each.centre + side * each.radius for each in self.chambers for side in (1, -1)]
-        ends = np.vstack([*ends, *(each.corners for each in self.tunnels)])
+        rims = [each.centre + side * each.radius for each in self.chambers for side in (1, -1)]
+        ends = np.vstack([*rims, *(each.corners for each in self.tunnels)])
         low, high = np.append(ends.min(axis=0) - 3.5, -0.6), np.append(ends.max(axis=0) + 3.5, 8)
         xs, ys, zs = map(np.arange, low, high, [grain] * 3)
         flat = np.stack(np.meshgrid(xs, ys, indexing="ij"), axis=-1)[:, :, None]
         return shapes.contour(field(*self.fields(flat, zs)), low, grain)
 
-    def lining(self, offset, margin, grain=GRAIN):
+    def lining(self, offset: float, margin: float, grain: float = GRAIN) -> Mesh:
         """The surface this far out from the hollow, left open at the mouths."""
         mesh = self.surface(lambda _, opened: offset - opened, grain)
         return shapes.kept(mesh, lambda at: self.fields(at[:, :2], at[:, 2])[0] < offset + margin)
 
-    def mould(self):
+    def mould(self) -> None:
         site = self.site
         if site.style == "solid":
             mesh = self.surface(lambda closed, opened: np.maximum(closed - SHELL, -opened))
@@ -162,7 +168,7 @@ class Cave:
         points = points + 0.03 * np.sin(points @ site.random.normal(0, 1.5, (3, 3)))
         site.add((points, triangles), "Cave", "Boulder", "Hill")
 
-    def pile(self, count, exactly):
+    def pile(self, count: int, exactly: bool) -> None:
         """Rocks that overlap just enough to leave only chinks."""
         site = self.site
         area = trimesh.Trimesh(*self.lining(0.4, 0.1, grain=0.7), process=False).area
@@ -193,7 +199,7 @@ class Cave:
             }
             site.add(site.pick(*kinds), "Rock", "Boulder", "Boulder", "Archway", **pose)
 
-    def declare(self):
+    def declare(self) -> None:
         site, oracle = self.site, Oracle(self.site.things)
         for each in self.tunnels:
             width, passable = oracle.tunnel(each.line(0.015, 0.8, 0.8)[0])
@@ -209,14 +215,14 @@ class Cave:
             case, rooms = f"{site.style}: skylight", (chamber.space, None)
             site.openings.append(Opening(("skylight",), case, line, radius + 0.3, rooms))
 
-    def routes(self):
+    def routes(self) -> list[Route]:
         """From outside the first entrance to each chamber, where the verdict is plain."""
         ways = list(zip(self.tunnels, self.site.openings, strict=False))
         mouth = next(each for each in self.tunnels if each.rooms[1] is None)
         start = tuple(mouth.line(0.1, 0, 3.5)[0][-1])
 
-        def reached(verdicts):
-            rooms = {None}
+        def reached(verdicts: Sequence[bool | None]) -> set[Space | None]:
+            rooms: set[Space | None] = {None}
             for _ in self.chambers:
                 links = [set(each.rooms) for _, each in ways if each.passable in verdicts]
                 rooms = rooms.union(*(each for each in links if each & rooms))

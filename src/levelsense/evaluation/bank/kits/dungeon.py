@@ -1,13 +1,17 @@
 """A hall with stairs to a gallery, and a wing of two storeys behind a thin partition."""
 
+from collections.abc import Callable
 from itertools import cycle, product
+from typing import TypeAlias
 
 import numpy as np
 
-from tests.kits import furnishing as f
-from tests.kits import oracle
-from tests.kits.layout import Spot
-from tests.kits.pieces import box, modelled
+from levelsense.evaluation.bank.kits import furnishing as f
+from levelsense.evaluation.bank.kits import oracle
+from levelsense.evaluation.bank.kits.layout import Layout, Spot, Thing
+from levelsense.evaluation.bank.kits.pieces import box, modelled
+
+Cell: TypeAlias = tuple[int, int, int]  # column, row and storey
 
 HALL, ROWS = 4, 5  # in cells of 4 m
 CEILING = modelled("ceiling", [box((4, 4, 0.1), (0, 0, 3.87))], "plaster", (0.5, 0.5, 0.5))
@@ -16,7 +20,7 @@ IN_ROOMS = [f.dining, f.stack, f.store, f.open_chest, f.pair, f.topped, f.single
 IN_ROOMS += [f.dining, f.open_crate, f.single, f.closed_chest, f.single]
 
 
-def build(layout):
+def build(layout: Layout) -> None:
     columns = HALL + int(layout.pick("3 4", "5"))
     lower = [(x, y, 0) for x, y in product(range(columns), range(ROWS))]
     upper = [(x, y, 1) for x, y, _ in lower if x >= HALL or y == ROWS - 1]
@@ -36,7 +40,7 @@ def build(layout):
     taken |= {(HALL - side, 0, 0) for side in (0, 1)}  # the doorway
     free = layout.shuffled(cell for cell in spots if cell not in taken)
 
-    def take(wanted):
+    def take(wanted: Callable[[Cell], bool]) -> Cell:
         cell = next(filter(wanted, free))
         free.remove(cell)
         return cell
@@ -56,7 +60,7 @@ def build(layout):
             next(in_rooms)(spots[cell].moved(turn=90 * layout.random.randrange(4)))
 
 
-def _walls(layout, spots, columns):
+def _walls(layout: Layout, spots: dict[Cell, Spot], columns: int) -> dict[Cell, tuple[Spot, Thing]]:
     """Straight walls that overlap at the corners. Returns a plain one for each cell with any."""
     plain = {}
     for (x, y, storey), spot in spots.items():
@@ -73,7 +77,7 @@ def _walls(layout, spots, columns):
     return plain
 
 
-def _stairs(layout, spots):
+def _stairs(layout: Layout, spots: dict[Cell, Spot]) -> set[Cell]:
     """The stairs along the partition, with a chest on each side of it. Returns the cells used."""
     thin = layout.piece("wall").variant("wall_thin", (1, 0.22, 1))
     door = layout.piece("wall_doorway/wall_doorway").variant("wall_thin_doorway", (1, 0.22, 1))
@@ -101,7 +105,7 @@ def _stairs(layout, spots):
     return used | {(HALL, row, 0), (HALL, row, 1), (HALL, ROWS - 1, 1), (HALL - 1, ROWS - 1, 1)}
 
 
-def _loft_steps(below, above):
+def _loft_steps(below: Spot, above: Spot) -> None:
     """Steps that end under the ceiling, with a chest on the floor just over them."""
     layout = below.layout
     piece = layout.piece("stairs_walled").variant("stairs_loft", (0.5, 0.7, 0.94))

@@ -4,15 +4,15 @@ from itertools import product
 
 import numpy as np
 
-from tests.kits import furnishing as f
-from tests.kits import oracle
-from tests.kits.arrangements import arrange
-from tests.kits.layout import Group, Spot
+from levelsense.evaluation.bank.kits import furnishing as f
+from levelsense.evaluation.bank.kits import oracle
+from levelsense.evaluation.bank.kits.arrangements import arrange
+from levelsense.evaluation.bank.kits.layout import Group, Layout, Spot, Thing
 
 ARCH = "wall_doorway/wall_doorway"
 
 
-def build(layout):
+def build(layout: Layout) -> None:
     origin = Spot(layout, np.zeros(3))
     tile = layout.pick("floor_tile_large floor_wood_large", "floor_wood_large_dark")
     for x, y in product(range(12), repeat=2):
@@ -28,7 +28,7 @@ def build(layout):
         arrange(layout, kind, lambda x, y: plot.stand(piece, x, y, 0))  # noqa: B023
 
 
-def _gate(spot):
+def _gate(spot: Spot) -> None:
     layout = spot.layout
     style = layout.pick("arch double lintel", "tiered timber")
     posts = (-4.4, 0, 4.4) if style == "double" else (-2.2, 2.2)
@@ -51,13 +51,13 @@ def _gate(spot):
         layout.loners.append(spot.put(piece, x, y, 0, layout.uniform(-15, 15), role="structure"))
 
 
-def _lean(spot, wall):
+def _lean(spot: Spot, wall: Thing) -> None:
     barrel = spot.stand("barrel_small", 0, -1.6)
     oracle.slide(barrel, spot.direction(0, 1), wall)
     barrel.support = spot.layout.floor_under(barrel.at)
 
 
-def _enclosure(spot):
+def _enclosure(spot: Spot) -> None:
     layout = spot.layout
     style = layout.pick("towers bare", "corners oblong")
     pieces, plain = [], []
@@ -83,7 +83,7 @@ def _enclosure(spot):
     f.torch(plain[2][0].moved(turn=180), plain[2][1])
 
 
-def _loose_pieces(spot):
+def _loose_pieces(spot: Spot) -> None:
     layout = spot.layout
     for piece, x, y in ((ARCH, -3.5, -3.5), ("pillar", 3.5, -4), ("wall", 3.5, 3)):
         layout.loners.append(spot.put(piece, x, y, 0, None, role="structure"))
@@ -92,7 +92,7 @@ def _loose_pieces(spot):
     layout.claim("boxes overlap, far apart", stool, corner, "", f"{f.APART} against_wall", "DC")
 
 
-def _yard(spot):
+def _yard(spot: Spot) -> None:
     layout = spot.layout
     makers = [f.stack, f.open_chest, f.closed_chest, f.dining, f.store, f.single, f.topped, f.pair]
     cells = layout.shuffled(spot.moved(x, y) for x, y in product((-6, -2, 2), repeat=2))

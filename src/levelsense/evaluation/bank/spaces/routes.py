@@ -1,24 +1,28 @@
 """Routes through a building. The rooms' connections say whether, and the plan says how far."""
 
+from collections.abc import Iterator
 from itertools import permutations
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from tests.spaces.plan import Plan
-from tests.spaces.site import HEIGHT, STEP, Route
+from levelsense.evaluation.bank.spaces.building import Building
+from levelsense.evaluation.bank.spaces.plan import Plan
+from levelsense.evaluation.bank.spaces.shapes import Rectangle
+from levelsense.evaluation.bank.spaces.site import HEIGHT, STEP, Place, Rooms, Route, Space
+from levelsense.evaluation.bank.spaces.walls import Hole, Wall
 
 DOOR_SETS_IT = 1.2  # no other gap on a ground floor is as narrow as this
 
 
-def footprint(wall, a, b):
+def footprint(wall: Wall, a: float, b: float) -> Rectangle:
     half = wall.thickness / 2
     corners = wall.point(a, 0, -half)[:2], wall.point(b, 0, half)[:2]
     return *np.min(corners, axis=0), *np.max(corners, axis=0)
 
 
 class Walker:
-    def __init__(self, building):
+    def __init__(self, building: Building) -> None:
         self.building, self.site = building, building.site
         rooms = [each for each in self.site.spaces if each.case != "round hut"]
         outside = self.site.between(0, building.xs[-1]), -3, 0
@@ -43,7 +47,7 @@ class Walker:
         self.places += [tuple(each.opening.line[1]) for each in self.gaps]
         self.plan = Plan(solid, self.places)
 
-    def linked(self, a, b, *also):
+    def linked(self, a: Space | None, b: Space | None, *also: Rooms) -> bool:
         """Whether two rooms are joined by open doors, good stairs and these further links."""
         sets = DisjointSet(self.spots)
         links = [each.opening.rooms for each in self.doors if each.opening.passable]
@@ -52,13 +56,15 @@ class Walker:
             sets.merge(*link)
         return sets.connected(a, b)
 
-    def distances(self, start, opened=None, shut=None):
+    def distances(
+        self, start: Place, opened: Hole | None = None, shut: Hole | None = None
+    ) -> dict[Place, float]:
         closed = [gap for hole, gap in self.gaps.items() if hole.filling and hole is not opened]
         closed += [self.gaps[shut]] if shut else []
         found = self.plan.distances(self.places.index(tuple(start)), closed)
         return dict(zip(self.places, found.tolist(), strict=False))
 
-    def measured(self, route, opened=None):
+    def measured(self, route: Route, opened: Hole | None = None) -> Route:
         """Adds the length, and the narrowest width if every route nearly as short shares it."""
         if route.start not in self.places or route.end not in self.places:
             return route
@@ -69,11 +75,11 @@ class Walker:
         near = [hole for hole, at in middles.items() if out[at] + back[at] < nearly]
         door = min(near, key=lambda each: each.width, default=None)
         plain = door and door.width == door.span < DOOR_SETS_IT and door.height > HEIGHT
-        if plain and self.distances(route.start, opened, door)[route.end] > nearly:
+        if door and plain and self.distances(route.start, opened, door)[route.end] > nearly:
             route.narrowest = door.width
         return route
 
-    def between(self, a, b):
+    def between(self, a: Space | None, b: Space | None) -> Iterator[Route]:
         start, end = self.spots[a], self.spots[b]
         storeys = round((end[2] - start[2]) / self.building.rise)
         if self.linked(a, b):
@@ -93,16 +99,16 @@ class Walker:
             if leaves:
                 yield self.measured(Route("leaf ignored", start, end, True, names[0]), leaves[0])
 
-    def to_chests(self):
+    def to_chests(self) -> Iterator[Route]:
         for name, (room, other), front, behind in self.building.chests:
             start = (*behind[:2], behind[2] if other else 0)
             if self.linked(room, other):
-                length = self.distances(behind)[tuple(front)]
+                length = self.distances(tuple(behind))[tuple(front)]
                 yield Route("round to a chest", start, name, True, length=(length - 2, length))
             else:
                 yield Route("chest behind a wall", start, name, False)
 
-    def routes(self):
+    def routes(self) -> list[Route]:
         pairs = list(permutations(self.spots, 2))
         chosen = [pairs[index] for index in self.site.random.permutation(len(pairs))[:6]]
         return [*(route for pair in chosen for route in self.between(*pair)), *self.to_chests()]

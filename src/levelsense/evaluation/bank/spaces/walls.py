@@ -1,12 +1,24 @@
 """Straight walls, and the holes that are cut in them."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from tests.spaces import shapes
-from tests.spaces.site import HEIGHT, MARGIN, RADIUS, STEP, Opening
+from levelsense.arrays import Array
+from levelsense.evaluation.bank.spaces import shapes
+from levelsense.evaluation.bank.spaces.shapes import Mesh
+from levelsense.evaluation.bank.spaces.site import (
+    HEIGHT,
+    MARGIN,
+    RADIUS,
+    STEP,
+    Opening,
+    Rooms,
+    Site,
+)
 
 JAMB = 0.5  # the least wall beside a hole, so that it plainly parts two rooms
 
@@ -20,9 +32,9 @@ class Hole:
     top: str = "square"
     filling: str = ""  # a leaf or a pane
     middle: float = 0  # along its wall
-    opening: Opening = None
+    opening: Opening = field(init=False)  # once its wall is declared
 
-    def outline(self):
+    def outline(self) -> Array:
         """Its upper edge from left to right, as (across, up) from the middle of the sill."""
         half, height = self.span / 2, self.height
         rise = min(half, 0.4 * height)
@@ -36,7 +48,7 @@ class Hole:
         return np.array([(-half, height), (half, height)])
 
     @property
-    def width(self):
+    def width(self) -> float:
         if self.top in ("square", "open"):
             return self.span
         left = self.outline()[self.outline()[:, 0] <= 1e-9]
@@ -44,14 +56,14 @@ class Hole:
         return -2 * float(np.interp(level, left[:, 1], left[:, 0]))
 
     @property
-    def fits(self):
+    def fits(self) -> bool | None:
         """Whether the capsule goes through the bare frame; None when that is too close to call."""
         if self.span <= 2 * RADIUS - MARGIN or self.height <= HEIGHT - MARGIN:
             return False
         return (self.width >= 2 * RADIUS + MARGIN and self.height >= HEIGHT + MARGIN) or None
 
 
-def doorway(site, widest, tallest):
+def doorway(site: Site, widest: float, tallest: float) -> Hole:
     """A hole at floor level that the capsule plainly fits or plainly does not."""
     while True:
         case = site.pick(*["door"] * 9, "closed door", "closed door", "narrow", "low", "crawl")
@@ -70,7 +82,7 @@ def doorway(site, widest, tallest):
             return hole
 
 
-def window(site, widest, tallest):
+def window(site: Site, widest: float, tallest: float) -> Hole:
     sill, glazed = site.between(0.6, 1.3), site.chance(0.4)
     span, height = site.between(0.5, min(2, widest)), site.between(0.5, min(1.5, tallest - sill))
     top = site.pick("square", "square", "square", "arched", *["pointed"] * site.novel)
@@ -79,30 +91,30 @@ def window(site, widest, tallest):
 
 @dataclass(eq=False)
 class Wall:
-    start: np.ndarray  # of its centre line
-    end: np.ndarray
+    start: Array  # of its centre line
+    end: Array
     thickness: float
     base: float
     floor: float
     top: float
-    rooms: tuple  # to its left and right
-    holes: list = field(default_factory=list)
+    rooms: Rooms  # to its left and right
+    holes: list[Hole] = field(default_factory=list)
     bare: bool = False  # something stands against it, so it takes no hole
 
     @property
-    def length(self):
+    def length(self) -> float:
         return float(np.linalg.norm(self.end - self.start))
 
     @property
-    def widest(self):
+    def widest(self) -> float:
         return self.length - self.thickness - 2 * JAMB
 
-    def point(self, along, z, aside=0):
+    def point(self, along: float, z: float, aside: float = 0) -> Array:
         """`aside` is to its left."""
         x, y = (self.end - self.start) / self.length
         return np.array([*self.start + along * np.array([x, y]) + aside * np.array([-y, x]), z])
 
-    def cut(self, site, hole):
+    def cut(self, site: Site, hole: Hole) -> None:
         """Puts the hole somewhere clear of the others, if it finds such a place."""
         for _ in range(6):
             slack = (self.widest - hole.span) / 2
@@ -112,22 +124,22 @@ class Wall:
                 self.holes = sorted([*self.holes, hole], key=lambda each: each.middle)
                 return
 
-    def prism(self, polygon, thickness, aside=0):
+    def prism(self, polygon: Iterable[Any], thickness: float, aside: float = 0) -> Mesh:
         if thickness == 0:
-            return shapes.sheet([self.point(*corner, aside) for corner in polygon])
+            return shapes.sheet([self.point(along, z, aside) for along, z in polygon])
         sides = aside - thickness / 2, aside + thickness / 2
-        return shapes.hull([self.point(*corner, side) for corner in polygon for side in sides])
+        return shapes.hull([self.point(along, z, side) for along, z in polygon for side in sides])
 
-    def piers(self, holes):
+    def piers(self, holes: Sequence[Hole]) -> list[tuple[float, float]]:
         """The stretches between these holes, run on into the corners."""
         edges = [each.middle + side * each.span / 2 for each in holes for side in (-1, 1)]
         edges = [-self.thickness / 2, *edges, self.length + self.thickness / 2]
         return list(zip(edges[::2], edges[1::2], strict=True))
 
-    def blocks(self):
+    def blocks(self) -> list[Mesh]:
         """Its piers, sills and lintels."""
 
-        def block(a, b, low_a, low_b, top):
+        def block(a: float, b: float, low_a: float, low_b: float, top: float) -> Mesh:
             return self.prism([(a, low_a), (b, low_b), (b, top), (a, top)], self.thickness)
 
         blocks = [block(a, b, self.base, self.base, self.top) for a, b in self.piers(self.holes)]
@@ -141,7 +153,7 @@ class Wall:
                 blocks.append(shapes.joined(strips))
         return blocks
 
-    def fill(self, site, hole):
+    def fill(self, site: Site, hole: Hole) -> str:
         """Adds the hole's leaf or pane, and gives its name."""
         corners = [(hole.span / 2, 0), (-hole.span / 2, 0), *hole.outline()]
         polygon = np.array(corners) + np.array([hole.middle, self.floor + hole.sill])
@@ -153,13 +165,15 @@ class Wall:
         mesh = self.prism(polygon, site.between(0.04, 0.06), aside)
         return site.add(mesh, "Door", "Plank", "Open_Gate", asked=True)
 
-    def declare(self, site):
+    def declare(self, site: Site) -> None:
         """Fills its holes and records them as openings."""
         for hole in self.holes:
-            kinds = ("entrance",) if None in self.rooms else ("passage",)
+            kinds: tuple[str, ...] = ("entrance",) if None in self.rooms else ("passage",)
             if hole.sill > STEP:
                 kinds = ("window",)
-            elif None not in self.rooms and any(each.case == "yard" for each in self.rooms):
+            elif None not in self.rooms and any(
+                each and each.case == "yard" for each in self.rooms
+            ):
                 kinds = "entrance", "passage"  # a yard is enclosed, and is also out of doors
             z, half = self.floor + hole.sill + hole.height / 2, self.thickness / 2
             hole.opening = Opening(

@@ -1,14 +1,16 @@
 """Like things set out in a pattern, within about 6 m of a point."""
 
+from collections.abc import Callable, Iterable
 from itertools import product
 
 import numpy as np
 
-from tests.kits.layout import Group
+from levelsense.arrays import Array
+from levelsense.evaluation.bank.kits.layout import Group, Layout, Thing
 
 
-def scattered(layout, count, radius, spacing):
-    points = []
+def scattered(layout: Layout, count: int, radius: float, spacing: float) -> list[Array]:
+    points: list[Array] = []
     for _ in range(40 * count):
         point = np.array([layout.uniform(-radius, radius), layout.uniform(-radius, radius)])
         if np.hypot(*point) < radius and all(np.hypot(*(point - p)) > spacing for p in points):
@@ -18,8 +20,9 @@ def scattered(layout, count, radius, spacing):
     return points
 
 
-def arrange(layout, kind, put):
+def arrange(layout: Layout, kind: str, put: Callable[[float, float], Thing]) -> None:
     """`put(x, y)` makes one member."""
+    points: Iterable[Iterable[float]]
     between = layout.random.randint
     if kind == "row":
         points = [(x, 0) for x in np.linspace(-5.8, 5.8, between(5, 6))]

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from tests.spaces import shapes
-from tests.spaces.site import Route
+from levelsense.evaluation.bank.spaces import shapes
+from levelsense.evaluation.bank.spaces.site import Place, Route, Site
 
 DECK, SIDE, PITCH = 6, 5, 16  # too high to drop from, and too far apart to cross between lanes
 
 
-def lane(site, case, y):
+def lane(site: Site, case: str, y: float) -> Route:
     """Builds from x = -SIDE, and gives the route."""
     gap, rise, reachable = {
         "7 m gap": (7, 0, False),
@@ -26,7 +26,7 @@ def lane(site, case, y):
     top, y1, middle = DECK + rise, y + SIDE, y + SIDE / 2
     site.add(shapes.box(-SIDE, y, 0, y1, 0, DECK), "Platform", "Bridge")
     site.add(shapes.box(gap, y, gap + SIDE, y1, 0, top), "Platform", "Stairs")
-    blockers = ()
+    blockers: tuple[str, ...] = ()
     if case.endswith("bridge"):
         half, depth = site.between(0.6, 1.2), site.pick(0, 0.2)
         spans = [(0, gap)] if reachable else [(0, 2.5), (site.between(4, 5.5), gap)]
@@ -44,18 +44,19 @@ def lane(site, case, y):
         posts = [shapes.box(-0.2, a, 0.2, a + 0.4, 0, under) for a in (y - 1, y1 + 0.6)]
         name = site.add(shapes.joined([beam, *posts]), "Beam", "Archway", asked=True)
         blockers = () if reachable else (name,)
-    start, end = (-SIDE / 2, middle, DECK), (gap + SIDE / 2, middle, top)
-    length = (gap + SIDE, SIDE + float(np.hypot(gap, rise))) if reachable else None
-    if case == "gentle slope":
+    start, x = (-SIDE / 2, middle, DECK), gap + SIDE / 2
+    end: Place | str = (x, middle, top)
+    length = (float(gap + SIDE), SIDE + float(np.hypot(gap, rise))) if reachable else None
+    if length and case == "gentle slope":
         length = (length[1],) * 2
     if site.chance(0.3):
-        crate = shapes.box(end[0] + 0.5, middle - 0.3, end[0] + 1.1, middle + 0.3, top, top + 0.7)
+        crate = shapes.box(x + 0.5, middle - 0.3, x + 1.1, middle + 0.3, top, top + 0.7)
         end = site.add(crate, "Crate", asked=True)
         length = length and (length[0] - 1, length[1])
     return Route(case, start, end, reachable, length=length, blockers=blockers)
 
 
-def course(site):
+def course(site: Site) -> None:
     pairs = [
         ("7 m gap", "broken bridge", "bridge"),
         ("low step", "high step"),

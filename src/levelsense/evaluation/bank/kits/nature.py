@@ -1,15 +1,16 @@
 """Rolling ground with woods, rock piles, fences, a camp, a bridge over a ditch, and clouds."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 import trimesh
 
-from tests.kits import furnishing as f
-from tests.kits import oracle
-from tests.kits.arrangements import arrange, scattered
-from tests.kits.layout import Group, Spot
-from tests.kits.pieces import ball, modelled
+from levelsense.evaluation.bank.kits import furnishing as f
+from levelsense.evaluation.bank.kits import oracle
+from levelsense.evaluation.bank.kits.arrangements import arrange, scattered
+from levelsense.evaluation.bank.kits.layout import Group, Layout, Spot, Thing
+from levelsense.evaluation.bank.kits.pieces import Piece, ball, modelled
 
 CLOUD = modelled(
     "cloud",
@@ -19,7 +20,7 @@ CLOUD = modelled(
 )
 
 
-def build(layout):
+def build(layout: Layout) -> None:
     origin = Spot(layout, np.zeros(3))
     levelled = [_bridge, _fence, _fence, _camp, _pile, _pile, _pile, _pattern, _pattern]
     rolling = [_wood] * 5 + [_boulders] * 2
@@ -33,7 +34,7 @@ def build(layout):
         origin.put(CLOUD, x, y, layout.uniform(24, 32), None, scale=scale, role="cloud")
 
 
-def _ground(layout, pads):
+def _ground(layout: Layout, pads: Sequence[tuple[int, ...]]) -> Piece:
     """Waves, levelled round each pad. The first pad has a ditch."""
     x, y = np.meshgrid(*[np.arange(-46.0, 47)] * 2, indexing="ij")
     z = np.zeros_like(x)
@@ -53,30 +54,39 @@ def _ground(layout, pads):
     return modelled(name, [mesh], "meadow", (0.15, 0.4, 0.12))
 
 
-def settle(thing, ground, share=0.0):
+def settle(thing: Thing, ground: Thing, share: float = 0.0) -> None:
     """Sets its whole foot in the ground, and a share of its height deeper."""
     points = thing.placed(thing.piece.points)
     foot = points[points[:, 2] < points[:, 2].min() + 0.02]
     thing.at[2] -= np.max(foot[:, 2] - oracle.heights(ground, foot)) + share * thing.size[2]
 
 
-def _plant(spot, piece, x, y, role, scale=4.0, share=0.0, turn=None):
+def _plant(
+    spot: Spot,
+    piece: Piece | str,
+    x: float,
+    y: float,
+    role: str,
+    scale: float = 4.0,
+    share: float = 0.0,
+    turn: float | None = None,
+) -> Thing:
     ground = spot.layout.things[0]
     thing = spot.put(piece, x, y, 0, turn, scale=scale, role=role, support=ground)
     settle(thing, ground, share)
     return thing
 
 
-def _varied(layout):
+def _varied(layout: Layout) -> float:
     return round(4 * layout.uniform(0.8, 1.25), 2)
 
 
-def _rock(layout, family=None):
+def _rock(layout: Layout, family: str | None = None) -> str:
     shape = layout.pick("largeB largeD largeF", "tallA tallB")
     return f"{family or layout.pick('rock stone')}_{shape}"
 
 
-def _wood(spot):
+def _wood(spot: Spot) -> None:
     layout = spot.layout
     piece = layout.pick(
         "tree_oak tree_default tree_pineRoundA", "tree_fat tree_pineTallA tree_palm"
@@ -84,7 +94,7 @@ def _wood(spot):
     points = scattered(layout, 26, 9, 2.5)
     for x, y in points[:15]:
         tree = _plant(spot, piece, x, y, "tree", _varied(layout), layout.uniform(0, 0.04))
-    layout.claim("in the ground", tree, tree.support, "on", "under below hangs_from contains")
+    layout.claim("in the ground", tree, tree.base, "on", "under below hangs_from contains")
     _shade(spot, tree, x, y)
     for x, y in points[15:]:
         small = layout.pick(
@@ -93,7 +103,7 @@ def _wood(spot):
         _plant(spot, small, x, y, "plant", _varied(layout))
 
 
-def _shade(spot, tree, x, y):
+def _shade(spot: Spot, tree: Thing, x: float, y: float) -> None:
     """A mushroom under the crown, if this tree has room for one."""
     layout = spot.layout
     mushroom = _plant(spot, "mushroom_redTall", x + 0.23 * tree.scale, y, "plant", 3.2)
@@ -103,21 +113,21 @@ def _shade(spot, tree, x, y):
         layout.things.remove(mushroom)
 
 
-def _boulders(spot):
+def _boulders(spot: Spot) -> None:
     layout = spot.layout
     for x, y in scattered(layout, 5, 8, 7.5):
         rock = _plant(
             spot, _rock(layout), x, y, "rock", _varied(layout) * 0.6, layout.uniform(0, 0.15)
         )
         layout.loners.append(rock)
-    layout.claim("in the ground", rock, rock.support, "on", "hangs_from contains supporting")
+    layout.claim("in the ground", rock, rock.base, "on", "hangs_from contains supporting")
 
 
-def _pile(spot):
+def _pile(spot: Spot) -> None:
     layout = spot.layout
     family, count = layout.pick("rock stone"), layout.random.randint(3, 6)
 
-    def rock(x, y):
+    def rock(x: float, y: float) -> Thing:
         scale, share = _varied(layout) * 0.6, layout.uniform(0.05, 0.3)
         return _plant(spot, _rock(layout, family), x, y, "rock", scale, share)
 
@@ -136,7 +146,7 @@ def _pile(spot):
     layout.loners.append(rock(7.5, 0))
 
 
-def _fence(spot):
+def _fence(spot: Spot) -> None:
     layout = spot.layout
     piece = layout.pick("fence_simple fence_planks", "fence_simpleHigh fence_planksDouble")
     shape = layout.pick("straight bent", "paddock")
@@ -155,7 +165,7 @@ def _fence(spot):
     layout.loners.append(_plant(spot, piece, 0, 6 - line, "structure", 3, 0.03, 0))
 
 
-def _bridge(spot):
+def _bridge(spot: Spot) -> None:
     layout = spot.layout
     piece = layout.pick("bridge_wood bridge_stone", "bridge_woodNarrow bridge_stoneNarrow")
     bridge = spot.put(piece, z=-0.03, scale=5, role="structure", support=layout.things[0])
@@ -166,7 +176,7 @@ def _bridge(spot):
     layout.claim("a bridge between", pot, stone, "", f"{f.APART} beside under below", "DC")
 
 
-def _camp(spot):
+def _camp(spot: Spot) -> None:
     layout = spot.layout
     tent = _plant(spot, layout.pick("tent_detailedOpen", "tent_smallClosed"), -3, 2, "prop", turn=0)
     logs = _plant(spot, layout.pick("log_stack", "log_stackLarge"), 1.5, 2, "prop", 3, turn=0)
@@ -179,7 +189,7 @@ def _camp(spot):
         _plant(spot, "pot_small", x, y, "prop", 3)
 
 
-def _pattern(spot):
+def _pattern(spot: Spot) -> None:
     layout = spot.layout
     used = {each.things[0].piece.name for each in layout.arrangements}
     pieces = ["statue_column", "statue_obelisk", "stump_round", "crop_pumpkin"]

@@ -4,21 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tests.spaces import shapes
+from levelsense.evaluation.bank.spaces import shapes
+from levelsense.evaluation.bank.spaces.shapes import Mesh, Rectangle
+from levelsense.evaluation.bank.spaces.site import Site, Space
 
 
 class Flight(NamedTuple):
-    mesh: tuple
-    plan: tuple  # x0, y0, x1, y1
+    mesh: Mesh
+    plan: Rectangle
     case: str
-    rooms: tuple  # below and above
+    rooms: tuple[Space, Space]  # below and above
 
     @property
-    def climbable(self):
+    def climbable(self) -> bool:
         return self.case not in ("high steps", "steep ramp")
 
 
-def flight(site, lane, rooms, solid):
+def flight(site: Site, lane: Rectangle, rooms: tuple[Space, Space], solid: bool) -> Flight:
     """It fills the width of the lane, and ends at its far end."""
     x0, y0, x1, y1 = lane
     low, high = (each.spot[2] for each in rooms)

@@ -1,14 +1,20 @@
 """Buildings on a grid of cells. A wall stands wherever two cells belong to different rooms."""
 
+from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
-from tests.spaces import shapes
-from tests.spaces.site import Opening, Space
-from tests.spaces.stairs import flight
-from tests.spaces.walls import Hole, Wall, doorway, window
+from levelsense.arrays import Array
+from levelsense.evaluation.bank.spaces import shapes
+from levelsense.evaluation.bank.spaces.shapes import Mesh, Rectangle
+from levelsense.evaluation.bank.spaces.site import Opening, Rooms, Site, Space
+from levelsense.evaluation.bank.spaces.stairs import Flight, flight
+from levelsense.evaluation.bank.spaces.walls import Hole, Wall, doorway, window
+
+Cell: TypeAlias = tuple[int, int]
 
 STAIR_CELL = 0, 0
 CLEAR = 1.35  # round free-standing furniture, so that a door is narrower than any other gap
@@ -20,13 +26,13 @@ SHAPES = {
 NOVEL_SHAPES = {"T-shaped": [[(0, 0), (1, 0), (2, 0), (1, 1)], [(0, 0), (0, 1), (0, 2), (1, 1)]]}
 
 
-def take_up(room, plan):
+def take_up(room: Space, plan: Rectangle) -> None:
     """The floor under furniture or stairs may be left out of a room's area."""
     room.area = room.area[0] - (plan[2] - plan[0]) * (plan[3] - plan[1]), room.area[1]
 
 
 class Building:
-    def __init__(self, site):
+    def __init__(self, site: Site) -> None:
         self.site = site
         self.count = site.pick(1, 1, 1, 2, 2, 3)
         self.thickness = site.pick(0, site.between(0.02, 0.15), site.between(0.15, 0.6))
@@ -35,7 +41,11 @@ class Building:
         self.plinth = site.pick(0, 0.02, site.between(0.05, 0.2) if self.thickness else 0)
         self.roofed = site.chance(0.65)
         self.pieces = site.pick("walls", "blocks", "merged")
-        self.walls, self.fabric, self.furniture, self.flights, self.chests = [], [], [], [], []
+        self.walls: list[Wall] = []
+        self.fabric: list[tuple[Mesh, tuple[str, ...]]] = []  # with the names that each may get
+        self.furniture: list[tuple[float, Rectangle]] = []  # with the height of its floor
+        self.flights: list[Flight] = []
+        self.chests: list[tuple[str, Rooms, Array, Array]] = []
         site.style = ", ".join(
             [
                 f"{self.count} storeys",
@@ -55,10 +65,10 @@ class Building:
             self.add_round_hut()
         self.assemble()
 
-    def floor(self, storey):
+    def floor(self, storey: int) -> float:
         return self.plinth + storey * self.rise
 
-    def cell(self, cell, inset=0):
+    def cell(self, cell: Cell, inset: float = 0) -> Rectangle:
         i, j = cell
         return (
             self.xs[i] + inset,
@@ -67,7 +77,7 @@ class Building:
             self.ys[j + 1] - inset,
         )
 
-    def lay_grid(self):
+    def lay_grid(self) -> None:
         site = self.site
         columns, rows = site.pick((1, 1), (2, 1), (2, 2), (3, 2), (3, 2), (2, 3), (4, 2), (3, 3))
         widths, depths = (list(site.random.uniform(4, 6.5, count)) for count in (columns, rows))
@@ -84,10 +94,10 @@ class Building:
         self.xs = np.cumsum([0, *np.add(widths, self.thickness)])
         self.ys = np.cumsum([0, *np.add([*depths, site.between(5, 8)], self.thickness)])
 
-    def divide(self, storey):
+    def divide(self, storey: int) -> dict[Cell, Space]:
         """Which room each cell of the storey belongs to."""
-        choices = SHAPES | (NOVEL_SHAPES if self.site.novel else {})
-        choices = [(case, shape) for case, some in choices.items() for shape in some]
+        outlines = SHAPES | (NOVEL_SHAPES if self.site.novel else {})
+        choices = [(case, shape) for case, some in outlines.items() for shape in some]
         while True:
             groups = [("corridor", [each for each in self.cells if each[1] == self.corridor])]
             groups += [("stair room", [STAIR_CELL])] * (self.count > 1)
@@ -100,7 +110,7 @@ class Building:
             if len(groups) <= 8:
                 break
         groups += [("yard", self.yard)] * (storey == 0 and bool(self.yard))
-        rooms = {}
+        rooms: dict[Cell, Space] = {}
         for case, cells in groups:
             x, _, _, y1 = self.cell(cells[0], self.thickness / 2 + 0.8)
             area, spot = self.area(cells), (x, y1, self.floor(storey))
@@ -108,7 +118,7 @@ class Building:
             rooms |= dict.fromkeys(cells, self.site.spaces[-1])
         return rooms
 
-    def area(self, cells):
+    def area(self, cells: Sequence[Cell]) -> float:
         """Of the floor between the faces of the walls."""
         area, gap = 0, self.thickness
         for i, j in cells:
@@ -118,7 +128,7 @@ class Building:
             )
         return float(area)
 
-    def enclose(self, storey):
+    def enclose(self, storey: int) -> Iterator[Wall]:
         rooms, floor = self.storeys[storey], self.floor(storey)
         lanes = [(STAIR_CELL, (0, -1)), ((0, 1), STAIR_CELL)][: self.count - 1]
         flanking = lanes[max(storey - 1, 0) : storey + 1]
@@ -132,12 +142,12 @@ class Building:
                 if sides[0] is sides[1]:
                     continue
                 top = floor + self.rise if {left, right} & set(self.cells) else yard_top
-                ends = (np.array([self.xs[a], self.ys[b]]) for a, b in ((i, j), end))
-                wall = Wall(*ends, self.thickness, floor if storey else 0, floor, top, sides)
+                start, stop = (np.array([self.xs[a], self.ys[b]]) for a, b in ((i, j), end))
+                wall = Wall(start, stop, self.thickness, floor if storey else 0, floor, top, sides)
                 wall.bare = (left, right) in flanking
                 yield wall
 
-    def pierce(self, storey, walls):
+    def pierce(self, storey: int, walls: Sequence[Wall]) -> None:
         """Gives every room a doorway, though not always one that a player gets through."""
         site, linked = self.site, DisjointSet(self.storeys[storey].values())
         walls = [walls[index] for index in site.random.permutation(len(walls))]
@@ -157,12 +167,20 @@ class Building:
                 for _ in range(site.pick(0, 0, 1, 1, 2)):
                     wall.cut(site, window(site, wall.widest, tallest))
 
-    def stand(self, room, plan, floor, meshes, *names, asked=False):
+    def stand(
+        self,
+        room: Space,
+        plan: Rectangle,
+        floor: float,
+        meshes: Sequence[Mesh],
+        *names: str,
+        asked: bool = False,
+    ) -> str:
         self.furniture.append((floor, plan))
         take_up(room, plan)
         return self.site.add(shapes.joined(meshes), *names, asked=asked)
 
-    def furnish(self, storey, walls):
+    def furnish(self, storey: int, walls: Sequence[Wall]) -> None:
         site, floor = self.site, self.floor(storey)
         empty = [room for room in self.storeys[storey].values() if room.case not in THOROUGHFARES]
         blank = [each for each in walls if each.rooms[0] in empty and not each.holes]
@@ -188,23 +206,26 @@ class Building:
                 meshes += [shapes.box(a, b, a + 0.07, b + 0.07, floor, top - 0.06) for a, b in feet]
             self.stand(room, plan, floor, meshes, kind, "Doorway", "Window")
 
-    def add_chest(self, wall):
+    def add_chest(self, wall: Wall) -> None:
         """A chest against the wall's left face: within arm's length of the other side."""
         middle, face = wall.length / 2, self.thickness / 2
         corners = [wall.point(middle + a, 0, face + b)[:2] for a, b in ((-0.4, 0.01), (0.4, 0.45))]
         plan = *np.min(corners, axis=0), *np.max(corners, axis=0)
         mesh = shapes.box(*plan, wall.floor, wall.floor + 0.7)
-        name = self.stand(wall.rooms[0], plan, wall.floor, [mesh], "Chest", asked=True)
+        room = next(filter(None, wall.rooms))
+        name = self.stand(room, plan, wall.floor, [mesh], "Chest", asked=True)
         front, behind = (wall.point(middle, wall.floor, a) for a in (face + 0.85, -face - 0.7))
         self.chests.append((name, wall.rooms, front, behind))
 
-    def add_slab(self, plan, top, depth, *names, hole=None):
+    def add_slab(
+        self, plan: Rectangle, top: float, depth: float, *names: str, hole: Rectangle | None = None
+    ) -> None:
         parts = shapes.around(plan, hole) if hole else [plan]
         mesh = shapes.joined([shapes.box(*each, top - depth, top) for each in parts])
         down = depth == 0 and names[0] == "Roof" and self.site.chance(0.5)
         self.fabric.append((shapes.flipped(mesh) if down else mesh, names))
 
-    def cover(self, storey):
+    def cover(self, storey: int) -> None:
         """Lays what is over the storey: the next floor with its stairwell, or the roof."""
         site, rooms, top = self.site, self.storeys[storey], self.floor(storey + 1)
         if storey == 0 and self.plinth:
@@ -221,12 +242,12 @@ class Building:
                 hole = self.skylight(cell, rooms[cell], top) if lit else None
                 self.add_slab(self.cell(cell), top, self.slab, "Roof", "Skylight", hole=hole)
 
-    def add_flight(self, storey):
+    def add_flight(self, storey: int) -> Rectangle:
         """The first runs along the south wall and the second along the north. Gives its well."""
         x0, y0, x1, y1 = self.cell(STAIR_CELL, self.thickness / 2)
         width = self.site.between(1.2, 1.7)
         y = y1 - width if storey else y0
-        rooms = tuple(each[STAIR_CELL] for each in self.storeys[storey : storey + 2])
+        rooms = self.storeys[storey][STAIR_CELL], self.storeys[storey + 1][STAIR_CELL]
         made = flight(self.site, (x0 + 1.5, y, x1 - 1.5, y + width), rooms, solid=storey == 0)
         self.flights.append(made)
         self.fabric.append((made.mesh, ("Stairs", "Wall", "Shelf")))
@@ -234,7 +255,7 @@ class Building:
             take_up(room, made.plan)
         return made.plan
 
-    def skylight(self, cell, room, top):
+    def skylight(self, cell: Cell, room: Space, top: float) -> Rectangle | None:
         site = self.site
         x0, y0, x1, y1 = self.cell(cell, self.thickness / 2 + 0.6)
         side = site.between(0.6, 1.6)
@@ -255,7 +276,7 @@ class Building:
         site.openings.append(opening)
         return plan
 
-    def add_round_hut(self):
+    def add_round_hut(self) -> None:
         """Well to the west, clear of every route round the building."""
         site, sides = self.site, self.site.pick(6, 7, 8)
         radius, angles = site.between(3.8, 5), np.linspace(0, 2 * np.pi, sides + 1)
@@ -269,7 +290,7 @@ class Building:
         hut = Space("round hut", (area, area), (*centre, 0))
         site.spaces.append(hut)
         for index in range(sides):
-            wall = Wall(*corners[index : index + 2], self.thickness, 0, 0, 3, (hut, None))
+            wall = Wall(corners[index], corners[index + 1], self.thickness, 0, 0, 3, (hut, None))
             if index == 0 or site.chance(0.3):
                 wall.cut(site, (window if index else doorway)(site, wall.widest, 2.6))
             self.walls.append(wall)
@@ -277,7 +298,7 @@ class Building:
         cone = [shapes.sheet([*eaves[k : k + 2], (*centre, 5.5)]) for k in range(sides)]
         self.fabric.append((shapes.joined(cone), ("Roof", "Tent")))
 
-    def assemble(self):
+    def assemble(self) -> None:
         site, names = self.site, ("Wall", "Archway", "Door_Open", "Window", "Entrance")
         for wall in self.walls:
             blocks = wall.blocks()
@@ -288,6 +309,6 @@ class Building:
             wall.declare(site)
         if self.pieces == "merged":
             self.fabric = [(shapes.joined([mesh for mesh, _ in self.fabric]), ("House", "Rock"))]
-        for mesh, names in self.fabric:
-            site.add(mesh, *names)
+        for mesh, choices in self.fabric:
+            site.add(mesh, *choices)
         site.add_ground()

@@ -1,0 +1,1 @@
+"""Furnished levels made from kits, with what their construction makes true."""

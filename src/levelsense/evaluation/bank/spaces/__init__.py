@@ -1,0 +1,1 @@
+"""Buildings, caves and platforms, whose rooms, openings and routes are known."""
