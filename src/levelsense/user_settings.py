@@ -16,6 +16,7 @@ import platformdirs
 from levelsense.errors import LevelsenseError
 
 _ENDPOINT_KEYS = "url", "model", "key", "timeout", "context"
+_SECRET_NAMES = "KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD"
 _ServerName = Annotated[str, msgspec.Meta(pattern="^[A-Za-z][A-Za-z0-9-]{0,19}$")]
 
 
@@ -68,12 +69,18 @@ class OutsideServer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("url must be like http://localhost:8000/mcp")
 
 
+class Usage(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    log: bool = False  # keep calls and questions, on this machine
+    ratings: bool = True  # while the log is on, ask for one now and then
+
+
 class UserSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     vision: Endpoint | None = None
     chat: Endpoint | None = None  # calls tools
     judge: Endpoint | None = None  # reviews evidence
     servers: dict[_ServerName, OutsideServer] = {}
     blender: str | None = None  # the program
+    usage: Usage = Usage()
 
 
 def config_file() -> Path:
@@ -83,23 +90,51 @@ def config_file() -> Path:
 
 def user_settings() -> UserSettings:
     """As they are now. The environment's endpoint takes nothing from the file's, least its key."""
-    path = config_file()
-    try:
-        text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
-        settings = msgspec.convert(tomllib.loads(text), UserSettings)
-    except (OSError, ValueError, msgspec.ValidationError) as error:
-        raise UserSettingsError(
-            f"cannot use {path}: {error}. It is UTF-8 TOML with blender; [vision], [chat] and "
-            "[judge] tables of url, model, key, timeout, context and sampling; and [servers.NAME] "
-            "tables of command, args and env, or url. Put Windows paths in single quotes"
-        ) from None
+    settings = _from_file()
     return UserSettings(
         vision=_endpoint("LEVELSENSE_VISION_", settings.vision),
         chat=_endpoint("LEVELSENSE_CHAT_", settings.chat),
         judge=_endpoint("LEVELSENSE_JUDGE_", settings.judge),
         servers=settings.servers,
         blender=os.environ.get("LEVELSENSE_BLENDER") or settings.blender,
+        usage=_usage(settings.usage),
     )
+
+
+def configured_secrets() -> set[str]:
+    """Every key that the user has set, whether it is in use or overridden."""
+    settings = _from_file()
+    keys = {each.key for each in (settings.vision, settings.chat, settings.judge) if each}
+    for variables in os.environ, *(each.env for each in settings.servers.values()):
+        keys |= {
+            value.strip()
+            for name, value in variables.items()
+            if name.upper().endswith(_SECRET_NAMES)
+            # Another program's variable may be a mere switch, like USE_TOKEN=1.
+            and (len(value) >= 8 or name.startswith("LEVELSENSE_"))
+        }
+    return keys - {""}
+
+
+def _from_file() -> UserSettings:
+    path = config_file()
+    try:
+        text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+        return msgspec.convert(tomllib.loads(text), UserSettings)
+    except (OSError, ValueError, msgspec.ValidationError) as error:
+        raise UserSettingsError(
+            f"cannot use {path}: {error}. It is UTF-8 TOML with blender; [vision], [chat] and "
+            "[judge] tables of url, model, key, timeout, context and sampling; [servers.NAME] "
+            "tables of command, args and env, or url; and [usage] with log and ratings. Put "
+            "Windows paths in single quotes"
+        ) from None
+
+
+def _usage(from_file: Usage) -> Usage:
+    switch = os.environ.get("LEVELSENSE_USAGE", "").strip().casefold()
+    if switch not in ("", "on", "off"):
+        raise UserSettingsError("cannot use LEVELSENSE_USAGE; set it to on or off")
+    return msgspec.structs.replace(from_file, log=switch == "on") if switch else from_file
 
 
 def _endpoint(prefix: str, from_file: Endpoint | None) -> Endpoint | None:

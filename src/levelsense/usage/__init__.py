@@ -1,0 +1,1 @@
+"""What was asked and called, kept on this machine if the user wishes."""
