@@ -15,6 +15,7 @@ from levelsense.cli.serve import profile_option, serve
 from levelsense.cli.snapshot import snapshot
 from levelsense.cli.tools import EDITS_HELP, UNIT_HELP, tool_commands
 from levelsense.cli.unreal import unreal
+from levelsense.cli.usage import usage
 from levelsense.errors import ArgumentError
 
 
@@ -39,6 +40,7 @@ levelsense.add_command(lab)
 levelsense.add_command(override)
 levelsense.add_command(install)
 levelsense.add_command(unreal)
+levelsense.add_command(usage)
 
 
 @levelsense.command()

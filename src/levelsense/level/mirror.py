@@ -54,7 +54,7 @@ class Mirror:
         allow_edits: bool = False,
     ) -> None:
         self.allows_edits = allow_edits
-        self._label = os.fspath(level)
+        self.label = os.fspath(level)
         self._is_blender = isinstance(level, str) and bool(locate.BLENDER.fullmatch(level))
         self._path = None if level == DEMO else Path(level).expanduser().absolute()
         if self._path and self._path.name == DOCUMENT:
@@ -105,12 +105,12 @@ class Mirror:
                 yield
             except (LevelError, OSError) as error:
                 cause = error.strerror if isinstance(error, OSError) else error
-                raise LevelError(f"cannot read {self._label}: {cause}") from error
+                raise LevelError(f"cannot read {self.label}: {cause}") from error
 
     def _follow(self) -> "Live | None":
         followed = self._live.folder if self._live else None
         if self._is_blender:
-            folder: Path | None = locate.bridge_of_blender(self._label, followed)
+            folder: Path | None = locate.bridge_of_blender(self.label, followed)
         else:
             folder = self._path and locate.bridge_of_path(self._path)
         if folder != followed:

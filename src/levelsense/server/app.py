@@ -24,6 +24,7 @@ from levelsense.server.access import LOCAL, Access
 from levelsense.server.profiles import FULL, Profile
 from levelsense.tools.level import TOOLS
 from levelsense.tools.reply import Reply
+from levelsense.usage.recorder import Recorder
 
 Result = TypeVar("Result")
 
@@ -45,7 +46,12 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
     return future
 
 
-def create_server(mirror: Mirror, access: Access = LOCAL, profile: Profile = FULL) -> Server[Any]:
+def create_server(
+    mirror: Mirror,
+    access: Access = LOCAL,
+    profile: Profile = FULL,
+    recorder: Recorder | None = None,
+) -> Server[Any]:
     offered = profile.tools(mirror.allows_edits, access)
     # Until an edit is reported, the same call joins it, and so it is never made twice.
     unreported: dict[tuple[str, str], Future[list[types.ContentBlock]]] = {}
@@ -93,12 +99,21 @@ def create_server(mirror: Mirror, access: Access = LOCAL, profile: Profile = FUL
             cause = access.told(repr(error))
             return _error(f"internal error, {cause}; the server's log has the details")
 
+    async def call_and_record(
+        context: ServerRequestContext[Any], call: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        started, result = time.monotonic(), await call_tool(context, call)
+        if recorder and isinstance(said := result.content[0], types.TextContent):
+            seconds = time.monotonic() - started
+            recorder.record(call.name, call.arguments or {}, said.text, result.is_error, seconds)
+        return result
+
     return Server(
         "levelsense",
         version=version("levelsense"),
         instructions=profile.instructions,
         on_list_tools=list_tools,
-        on_call_tool=call_tool,
+        on_call_tool=call_and_record,
     )
 
 

@@ -7,10 +7,11 @@ from levelsense.level.mirror import Mirror
 from levelsense.server.app import create_server, in_background
 from levelsense.server.profiles import Profile
 from levelsense.spatial.clusters import clusters_of
+from levelsense.usage.recorder import Recorder
 
 
 def serve(mirror: Mirror, profile: Profile) -> None:
-    server = create_server(mirror, profile=profile)
+    server = create_server(mirror, profile=profile, recorder=Recorder("stdio", mirror.label))
 
     async def run() -> None:
         # The SDK points the process's stdout at stderr, so native libraries cannot break the link.

@@ -16,6 +16,7 @@ from levelsense import progress
 from levelsense.server.app import create_server
 from levelsense.server.remote import CAPTURE_NAME
 from levelsense.store import cache
+from levelsense.usage.recorder import Recorder
 from levelsense.web import api, atlas, plans, state, verdicts, views, writings
 from levelsense.web.guard import PAGE, STATIC, Door, Guard, refusal
 from levelsense.web.studio import Studio
@@ -33,9 +34,10 @@ def create_app(studio: Studio, door: Door) -> ASGIApp:
         stage = studio.page.told(progress.current())
         return JSONResponse({"stage": stage, "is_person": door.is_person(request.headers)})
 
+    recorder = Recorder("http", studio.mirror.label)
     # The guard checks Host and Origin, for this as for the rest.
     sessions = StreamableHTTPSessionManager(
-        create_server(studio.mirror, studio.agent, studio.profile), stateless=True
+        create_server(studio.mirror, studio.agent, studio.profile, recorder), stateless=True
     )
     routes = [
         Route("/", _file(PAGE, "text/html")),
