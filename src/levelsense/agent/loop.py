@@ -37,6 +37,7 @@ class Loop:
         self.turns = 0
         self.said = ""  # the model's last words, which prove nothing
         self.ending = ""
+        self.has_finished = False  # of its own accord
 
     def __iter__(self) -> Iterator[Step]:
         while not self._has_ended():
@@ -51,6 +52,7 @@ class Loop:
             self.turns += 1
             self.said, answers = prose_in(reply), []
             if not (calls := calls_in(reply, [each.name for each in offers])):
+                self.has_finished = not reply.is_cut_short
                 self.ending = (
                     "the model ran out of tokens; raise max_tokens under sampling"
                     if reply.is_cut_short

@@ -12,11 +12,11 @@ from levelsense.agent.toolbox import Offer
 from levelsense.errors import ArgumentError
 from levelsense.models.chat import chat
 from levelsense.models.replies import EmptyAnswerError, NoAnswerError, Reply
-from levelsense.user_settings import Endpoint
+from levelsense.user_settings import Endpoint, config_file, user_settings
 
 # Some servers decode greedily unless told otherwise, which makes some models loop.
 _SAMPLING = {"temperature": 0.7, "top_p": 0.95}
-_BYTES_A_TOKEN = 2.5  # GSDL is mostly digits and punctuation
+BYTES_A_TOKEN = 2.5  # GSDL is mostly digits and punctuation
 _PROMPT_SHARE = 0.75  # of the context; the rest is for the reply
 _OVERFLOW = re.compile(r"answered 4\d\d .*(context|too long|too large|many tokens)", re.IGNORECASE)
 _MOST_TOKENS = 8192
@@ -34,12 +34,21 @@ class NoToolCallsError(NoAnswerError):
     """The endpoint answers, and never with a call."""
 
 
+def chat_endpoint() -> Endpoint:
+    if (endpoint := user_settings().chat) is None:
+        raise ArgumentError(
+            "no chat model is set up; set LEVELSENSE_CHAT_URL and LEVELSENSE_CHAT_MODEL, "
+            f"or url and model under [chat] in {config_file()}"
+        )
+    return endpoint
+
+
 class Model:
     def __init__(self, endpoint: Endpoint, patience: float = 0.0) -> None:
         """`patience` is the seconds for which a failing endpoint is tried again."""
         self.endpoint, self._patience = endpoint, patience
         self.tokens_read = self.tokens_written = 0
-        self._room = int(endpoint.context * _PROMPT_SHARE * _BYTES_A_TOKEN)
+        self._room = int(endpoint.context * _PROMPT_SHARE * BYTES_A_TOKEN)
         self._calls_tools = False
 
     def probe(self, deadline: float) -> None:
@@ -61,7 +70,7 @@ class Model:
 
     def check_room(self, offers: list[Offer]) -> None:
         if (needed := size_of([each.declared for each in offers]) + _LEAST_ROOM) > self._room:
-            tokens = round(needed / _PROMPT_SHARE / _BYTES_A_TOKEN + 500, -3)
+            tokens = round(needed / _PROMPT_SHARE / BYTES_A_TOKEN + 500, -3)
             raise ArgumentError(
                 f"these {len(offers)} tools need a context of about {tokens:,.0f} tokens; raise "
                 "context in the model's settings, or leave tools or servers out"

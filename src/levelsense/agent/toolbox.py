@@ -36,6 +36,7 @@ class Offer(NamedTuple):
     schema: dict[str, Any]
     server: str = OWN
     own_name: str = ""  # what its server calls it
+    hints: types.ToolAnnotations | None = None
 
     @property
     def declared(self) -> dict[str, Any]:
@@ -75,6 +76,10 @@ class Toolbox:
     @property
     def offers(self) -> list[Offer]:
         return [each for name in sorted(self._links) for each in self._links[name].offers]
+
+    @property
+    def instructions(self) -> str:
+        return "\n".join(filter(None, (each.client.instructions for each in self._links.values())))
 
     def connect(self, server: str, target: Target) -> None:
         """In place of any server of that name. Its tools are called `server_tool`."""
@@ -152,7 +157,9 @@ async def _called(
 
 def _offer(server: str, tool: types.Tool) -> Offer:
     name = plain_name(f"{server}_{tool.name}" if server else tool.name)
-    return Offer(name, tool.description or "", tool.input_schema, server, tool.name)
+    return Offer(
+        name, tool.description or "", tool.input_schema, server, tool.name, tool.annotations
+    )
 
 
 def _result(result: types.CallToolResult) -> Result:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from levelsense.agent.model import Model
+from levelsense.agent.model import Model, chat_endpoint
 from levelsense.agent.toolbox import open_toolbox
 from levelsense.errors import ArgumentError
 from levelsense.lab import clearing, copies, folder
@@ -41,11 +41,7 @@ class Wishes(NamedTuple):
 @contextmanager
 def open_night(wishes: Wishes) -> Iterator[Night]:
     queue, settings, home = read_queue(wishes.queue), user_settings(), wishes.folder
-    if settings.chat is None:
-        raise ArgumentError(
-            "no chat model is set up; set LEVELSENSE_CHAT_URL and LEVELSENSE_CHAT_MODEL, "
-            f"or url and model under [chat] in {config_file()}"
-        )
+    endpoint = chat_endpoint()
     for name in set(wishes.without) - settings.servers.keys():
         known = ", ".join(settings.servers) or "none"
         raise ArgumentError(f"there is no server {name!r}; {config_file()} has {known}")
@@ -76,7 +72,7 @@ def open_night(wishes: Wishes) -> Iterator[Night]:
             done = {(e.experiment, e.edition) for e in lines if e.result != "BLOCKED"}
             refuse_faults(wishes.queue, _faults(queue, done, bench.level(), workshop, wishes))
             folder.write_about(home, about)
-            model = Model(settings.chat, wishes.patience)
+            model = Model(endpoint, wishes.patience)
             gatekeeper = Gatekeeper(home, original)
             lab = Lab(home, journal, bench, workshop, gatekeeper, model, Album(home))
             yield Night(lab, list(queue.values()), wishes.limits, about)

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import json
 from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -21,10 +20,10 @@ from levelsense.lab.journal import (
     handed_on,
 )
 from levelsense.lab.judge import Review
-from levelsense.lab.markup import Child, Markup, tag
+from levelsense.pages.document import badge, call_item, document
+from levelsense.pages.markup import Child, Markup, tag
 
-START = '<!doctype html><html lang="en" data-page="levelsense lab">'
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+KIND = "lab"
 _THUMBNAIL = 480, 480
 NOT_RUN = "NOT_RUN"
 
@@ -57,22 +56,14 @@ class Page(NamedTuple):
     reviews: dict[int, Review]
 
     def whole(self, title: str, stories: list[Story], attempts: list[Attempt]) -> str:
-        head = tag(
-            "head",
-            tag("meta", charset="utf-8"),
-            tag("meta", **{"http-equiv": "Content-Security-Policy", "content": _POLICY}),
-            tag("meta", name="viewport", content="width=device-width"),
-            tag("title", title),
-            tag("style", Markup(Path(__file__).with_name("page.css").read_text("utf-8"))),
-        )
         counts = Counter(each.result for each in stories if not each.is_retired)
         kinds = [*get_args(Outcome), *[NOT_RUN] * bool(counts[NOT_RUN])]
         tiles = [tag(f"div.{k}.n{counts[k]}", tag("b", str(counts[k])), _words(k)) for k in kinds]
         retired = {e.number for story in stories if story.is_retired for e in story.attempts}
         passed = handed_on([each for each in attempts if each.number not in retired])
-        body = tag(
-            "body",
-            tag("h1", title),
+        return document(
+            KIND,
+            title,
             tag("p.quiet", _totals(attempts)),
             tag("div.tiles", tiles),
             tag("table.index", [_row(*each) for each in enumerate(stories)]),
@@ -80,7 +71,6 @@ class Page(NamedTuple):
             [self._section(*each) for each in enumerate(stories)],
             tag("p.quiet", "Every result is the gates'. What is in italics, a model wrote."),
         )
-        return f"{START}{head}{body}</html>\n"
 
     def _section(self, index: int, story: Story) -> Markup:
         last = story.attempts[-1] if story.attempts else None
@@ -170,8 +160,7 @@ def _check(gate: Gate, check: Check) -> Markup:
 
 
 def _step(step: Step) -> Markup:
-    call = tag("code", tag("b", step.tool), " ", json.dumps(step.arguments, ensure_ascii=False))
-    return tag("li", call, tag("pre.error" if step.is_error else "pre", step.reply))
+    return call_item(step.tool, step.arguments, step.reply, step.is_error)
 
 
 def _totals(attempts: list[Attempt]) -> str:
@@ -189,7 +178,7 @@ def _totals(attempts: list[Attempt]) -> str:
 
 
 def _badge(verdict: str) -> Markup:
-    return tag("span", _words(verdict), **{"class": f"badge {verdict}"})
+    return badge(_words(verdict), verdict)
 
 
 def _words(name: str) -> str:

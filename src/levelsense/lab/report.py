@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from levelsense.editors.shared.files import write_atomically
 from levelsense.errors import ArgumentError
 from levelsense.lab.folder import read_about
 from levelsense.lab.journal import (
@@ -11,7 +10,8 @@ from levelsense.lab.journal import (
 )
 from levelsense.lab.judge import Review, reviews_of
 from levelsense.lab.lineage import current_lines
-from levelsense.lab.page import NOT_RUN, START, Page, Story
+from levelsense.lab.page import KIND, NOT_RUN, Page, Story
+from levelsense.pages.document import check_is_free, write_page
 
 
 def write_report(folder: Path, output: Path, *, is_judged: bool = False) -> list[Review]:
@@ -32,14 +32,9 @@ def write_report(folder: Path, output: Path, *, is_judged: bool = False) -> list
         is_retired = each.number not in current
         story = Story(each.experiment, each.question, each.claims, [], is_retired)
         stories.setdefault((each.experiment, each.edition, is_retired), story).attempts.append(each)
-    try:
-        if output.exists() and not output.read_bytes().startswith(START.encode()):
-            raise ArgumentError(f"{output} exists and is no report of a lab; give a new name")
-        judged = [s.attempts[-1] for s in stories.values() if s.result not in ("BLOCKED", NOT_RUN)]
-        reviews = reviews_of(folder, judged) if is_judged else {}
-        title = f"Lab report: {about.name if about else folder.name}"
-        page = Page(folder, reviews).whole(title, list(stories.values()), attempts)
-        write_atomically(output, [page.encode()])
-    except OSError as error:
-        raise ArgumentError(f"cannot write {output}: {error.strerror}") from error
+    check_is_free(output, KIND)
+    judged = [s.attempts[-1] for s in stories.values() if s.result not in ("BLOCKED", NOT_RUN)]
+    reviews = reviews_of(folder, judged) if is_judged else {}
+    title = f"Lab report: {about.name if about else folder.name}"
+    write_page(output, Page(folder, reviews).whole(title, list(stories.values()), attempts))
     return list(reviews.values())

@@ -1,0 +1,90 @@
+"""Tools of this process, as an MCP server that another program can start.
+
+What that program starts is a relay, which knows a port and nothing of what is served.
+"""
+
+import base64
+import hmac
+import math
+import secrets
+import socket
+import socketserver
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import anyio
+import mcp_types as types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from levelsense.agent.calls import Call
+from levelsense.agent.toolbox import Tools
+
+
+class Hatch(socketserver.ThreadingTCPServer):
+    daemon_threads, block_on_close = True, False
+
+    def __init__(self, server: Server[Any]) -> None:
+        super().__init__(("127.0.0.1", 0), socketserver.BaseRequestHandler)
+        self._server, self._secret = server, secrets.token_hex(16)
+        self.links: list[socket.socket] = []
+
+    def script(self) -> str:
+        """For any Python to run."""
+        source = Path(__file__).with_name("relay.py").read_text("utf-8")
+        return f"{source}\n\nrelay({self.server_address[1]}, {self._secret!r})\n"
+
+    def finish_request(self, request: Any, client_address: Any) -> None:
+        request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        incoming = request.makefile("r", encoding="utf-8", errors="replace")
+        outgoing = request.makefile("w", encoding="utf-8", newline="\n")
+
+        async def serve() -> None:
+            async with stdio_server(anyio.wrap_file(incoming), anyio.wrap_file(outgoing)) as ends:
+                await self._server.run(*ends, self._server.create_initialization_options())
+
+        with suppress(OSError, ExceptionGroup), incoming, outgoing:  # its program may be killed
+            if hmac.compare_digest(incoming.readline(64).strip().encode(), self._secret.encode()):
+                self.links.append(request)
+                anyio.run(serve)
+
+
+def server_of(
+    name: str, instructions: str, tools: Tools, deadline: float = math.inf
+) -> Server[Any]:
+    async def list_tools(context: Any, parameters: Any) -> types.ListToolsResult:
+        listed = [
+            types.Tool(
+                name=e.name, description=e.description, input_schema=e.schema, annotations=e.hints
+            )
+            for e in tools.offers
+        ]
+        return types.ListToolsResult(tools=listed)
+
+    async def call_tool(context: Any, asked: types.CallToolRequestParams) -> types.CallToolResult:
+        call = Call(asked.name, asked.arguments or {})
+        result = await anyio.to_thread.run_sync(tools.call, call, deadline, abandon_on_cancel=True)
+        blocks: list[types.ContentBlock] = [types.TextContent(text=result.text)]
+        blocks += [
+            types.ImageContent(data=base64.b64encode(each).decode(), mime_type="image/png")
+            for each in result.pictures
+        ]
+        return types.CallToolResult(content=blocks, is_error=result.is_error)
+
+    return Server(name, instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool)
+
+
+@contextmanager
+def open_hatch(server: Server[Any]) -> Iterator[Hatch]:
+    with Hatch(server) as hatch:
+        threading.Thread(target=hatch.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield hatch
+        finally:
+            hatch.shutdown()
+            for link in hatch.links:
+                with suppress(OSError):
+                    link.shutdown(socket.SHUT_RDWR)

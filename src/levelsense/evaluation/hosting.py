@@ -1,0 +1,78 @@
+"""The server that a question is answered from. Run as a module, it serves on standard input."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import anyio
+import msgspec
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from levelsense.evaluation.baseline import baseline_server
+from levelsense.evaluation.plan import BASELINE
+from levelsense.level.mirror import Mirror
+from levelsense.level.revision import Revision
+from levelsense.server.access import LOCAL, Access
+from levelsense.server.app import create_server
+from levelsense.server.profiles import PROFILES
+from levelsense.tools.declaration import Tool
+from levelsense.tools.reply import Reply
+
+if TYPE_CHECKING:
+    from levelsense.editors.shared.records import Box
+
+FACTS = "\n\x1e"  # between a reply's text and its JSON. GSDL holds no control character
+
+
+class Order(msgspec.Struct):
+    level: str
+    unit: str | None
+    origin: str  # where the level is said to lie, so that its store is a private one
+    server: str
+    has_facts: bool
+
+
+class Borrowed(Mirror):
+    """A level whose notes are kept elsewhere."""
+
+    def __init__(self, order: Order) -> None:
+        super().__init__(order.level, order.unit)
+        self._origin = Path(order.origin)
+
+    def revision(self, refine: "Box | None" = None) -> Revision:
+        level = super().revision(refine)
+        level.origin = self._origin
+        return level
+
+
+@dataclass(frozen=True)
+class _Twofold(Reply):
+    def text(self) -> str:
+        plain = Reply(**vars(self))
+        return f"{plain.text()}{FACTS}{msgspec.json.encode(plain.data()).decode()}"
+
+
+class _WithFacts(Access):
+    """For agents that are rules, and so cannot read GSDL."""
+
+    def call(self, mirror: Mirror, tool: Tool[Any], arguments: Mapping[str, Any]) -> Reply:
+        return _Twofold(**vars(super().call(mirror, tool, arguments)))
+
+
+def server_for(order: Order, mirror: Mirror) -> Server[Any]:
+    if order.server == BASELINE:
+        return baseline_server(mirror)
+    return create_server(mirror, _WithFacts() if order.has_facts else LOCAL, PROFILES[order.server])
+
+
+async def _serve(order: Order) -> None:
+    server = server_for(order, Borrowed(order))
+    async with stdio_server() as ends:
+        await server.run(*ends, server.create_initialization_options())
+
+
+if __name__ == "__main__":
+    anyio.run(_serve, msgspec.json.decode(sys.argv[1], type=Order))

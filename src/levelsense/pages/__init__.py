@@ -1,0 +1,1 @@
+"""Reports that are one HTML file, which runs no script and loads nothing."""
