@@ -1,6 +1,7 @@
 """Installing the plugin, and exporting a map with a stand-in for the editor's program."""
 
 import json
+import shlex
 import sys
 from pathlib import Path
 
@@ -137,10 +138,11 @@ def export(project, installed, saved, tmp_path):
     program = tmp_path / "UE 5.6/Engine/Binaries/Linux/UnrealEditor"
     program.parent.mkdir(parents=True)
     root = str(Path(__file__).parents[2])
-    program.write_text(
-        f"#!{sys.executable}\nimport sys\nsys.path.insert(0, {root!r})\n"
+    code = (
+        f"import sys\nsys.path.insert(0, {root!r})\n"
         "from tests.unreal.program import main\nmain(*sys.argv[1:])"
     )
+    program.write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, "-c", code])} "$@"')
     program.chmod(0o755)
     options = "--output", tmp_path / "out" / "valley", "--editor", tmp_path / "UE 5.6"
     return lambda *words: run("unreal", "export", project, *words, *options)

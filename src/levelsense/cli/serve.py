@@ -66,9 +66,11 @@ def serve(
             mirror.revision()
         # These load numba, which bad input should not wait for.
         from levelsense.server.profiles import PROFILES
+        from levelsense.server.warming import warm_up
         from levelsense.web.serving import http_server
         from levelsense.web.studio import Studio
 
+        warm_up()
         url = url_of(listener, next(iter(allow_host), None))
         click.echo(f"page: {url}/{f'#key={key}' if key else ''}\nMCP:  {url}/mcp")
         if token is None:

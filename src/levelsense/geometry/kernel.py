@@ -5,47 +5,26 @@ which would otherwise cost more than a box test. They release the GIL and check 
 """
 
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-import xxhash
 from numba.core import event
-from numba.core.runtime import rtsys
 
 from levelsense import progress
+from levelsense.geometry.compiled import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
-@cache
-def _steps_digest(folder: Path) -> str:
-    """Of the files in a folder whose code can be compiled into another file's kernels."""
-    texts = (path.read_bytes() for path in sorted(folder.glob("*.py")))
-    return xxhash.xxh3_64_hexdigest(
-        b"".join(text for text in texts if b"@step" in text or b"numba" in text)
-    )
-
-
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
-    compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-    # numba watches only the kernel's own file, so it would run stale code after a step changed.
-    index = compiled._cache._cache_file
-    folders = Path(__file__).parent, Path(function.__code__.co_filename).parent
-    index._source_stamp = (index._source_stamp, *map(_steps_digest, folders))
-    compiled._cache.load_overload = partial(_load, compiled._cache)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder can be written to
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
-
-
-def _load(kept: Any, signature: Any, context: Any) -> Any:
-    """numba would first import all that it can compile, which is half of a command's start."""
-    rtsys.initialize(context)
-    with kept._guard_against_spurious_io_errors():
-        return kept._load_overload(signature, context)
 
 
 def step(function: Function) -> Function:

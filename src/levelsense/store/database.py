@@ -70,7 +70,7 @@ def _connect(path: Path | None, mode: str) -> sqlite3.Connection:
     address = path.as_uri().removeprefix("file:") if path else ":memory:"
     address = f"//{address}" if path and not address.startswith("///") else address
     store = sqlite3.connect(
-        f"file:{address}?mode={mode}", _WAIT_SECONDS, isolation_level=None, uri=True
+        f"file:{address}?mode={mode}", timeout=_WAIT_SECONDS, isolation_level=None, uri=True
     )
     store.execute("PRAGMA trusted_schema = OFF")
     store.execute("PRAGMA foreign_keys = ON")
