@@ -7,6 +7,7 @@ import click
 
 from levelsense.cli.atlas import atlas
 from levelsense.cli.catalog import catalog
+from levelsense.cli.evaluation import evaluation
 from levelsense.cli.install import install
 from levelsense.cli.lab import lab
 from levelsense.cli.notes import notes
@@ -37,6 +38,7 @@ levelsense.add_command(catalog)
 levelsense.add_command(atlas)
 levelsense.add_command(notes)
 levelsense.add_command(lab)
+levelsense.add_command(evaluation)
 levelsense.add_command(override)
 levelsense.add_command(install)
 levelsense.add_command(unreal)

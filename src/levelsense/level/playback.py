@@ -48,6 +48,7 @@ class _Derived(Revision):
     def __init__(self, still: Revision, scene: Scene) -> None:
         super().__init__(still.name, still.key, scene, still.settings, still.path)
         self.shelf, self.still, self.heirlooms = None, still, dict(still.heirlooms)
+        self.origin = still.origin
 
 
 class _Posed(_Derived):
