@@ -199,13 +199,8 @@ class Examiner:
         return self.find("between", word(middle), verdict, relation="between", anchor=anchor)
 
     def extremes(self, what, anchor):
-        """Asked only where surfaces and centres agree on the winner, by half a metre."""
         sure, might = named(self.layout, what)
-        for relation, sign in ("closest", 1), ("farthest", -1):
-            by_surface = {each: sign * self.judge.distance(each, anchor) for each in might}
-            best, *rest = sorted(might, key=by_surface.get)
-            by_centre = min(might, key=lambda t: sign * sum((t.centre - anchor.centre) ** 2))
-            clear = rest and by_surface[rest[0]] - by_surface[best] > 0.5
-            if clear and best is by_centre and best in sure:
+        for relation in "closest", "farthest":
+            if (best := self.judge.extreme(relation, might, anchor)) in sure:
                 arguments = {"relation": relation, "anchor": anchor.name}
                 yield Find(f"find: {relation}", what, arguments, {best}, set(), first_only=True)

@@ -71,9 +71,11 @@ class Reading(Record, frozen=True):
     """Where the answer is in the last reply's JSON."""
 
     key: str  # with dots, as `matches.0.name`; a key after a list is read from every row
-    where: dict[str, Any] = {}  # keeps the rows of the first list that have these values
-    take: Literal["value", "count", "any"] = "value"
-    has: str | None = None  # the answer is whether the value is this, or holds it
+    where: dict[str, tuple[str, ...]] = {}  # keeps the rows that have one of these values
+    take: Literal["all", "first", "count"] = "all"
+    has: tuple[str, ...] = ()  # the answer is whether any of these is there
+    sign: tuple[str, ...] = ()  # words that one line of the text has if the answer is yes
+    scale: float = 1
     means: dict[str, str] = {}  # from a word of the reply to the answer
 
 

@@ -1,5 +1,6 @@
 """Whether A stands in a relation to B: True, False, or None where people could disagree."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -88,6 +89,15 @@ class Judge:
             return None
         off = abs((bearing - 45 * list(COMPASS.values()).index(word) + 180) % 360 - 180)
         return True if off < 12 else False if off > 60 else None
+
+    def extreme(self, relation: str, things: Sequence[Thing], anchor: Thing) -> Thing | None:
+        """The closest or farthest, if surfaces and centres agree on it, by half a metre."""
+        sign = 1 if relation == "closest" else -1
+        by_surface = {each: sign * self.distance(each, anchor) for each in things}
+        best, *rest = sorted(things, key=by_surface.__getitem__)
+        by_centre = min(things, key=lambda each: sign * sum((each.centre - anchor.centre) ** 2))
+        is_clear = rest and by_surface[rest[0]] - by_surface[best] > 0.5
+        return best if is_clear and best is by_centre else None
 
     def between(self, a: Thing, first: Thing, second: Thing) -> bool | None:
         line, offset = second.centre - first.centre, a.centre - first.centre

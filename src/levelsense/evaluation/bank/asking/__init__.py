@@ -1,0 +1,1 @@
+"""Makes questions of each kind from a level and the truth about it."""
