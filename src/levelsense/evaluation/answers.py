@@ -33,7 +33,7 @@ _ADMISSION = re.compile(
     re.IGNORECASE,
 )
 _NOTHING = re.compile(
-    r"^(?:no|none|nothing|nowhere|zero|false|\[\]|0(?![.,]?\d|\s*[ck]?m(?:et\w+)?\b))(?!\w)"
+    r"^(?:no|none|nothing|nowhere|zero|false|\[\]|0(?!\.\d|,\s*-?\d|\d|\s*[ck]?m(?:et\w+)?\b))(?!\w)"
     r"|\b(?:is|are|has|have|contains|found|there's) (?:no|none|0)\b|\bnot (?:found|present)\b"
     r"|(?:n't|\bnot) (?:exist|(?:have |contain |find )?any)\b",
     re.IGNORECASE,
@@ -133,6 +133,7 @@ def invented_in(answer: str, listed: Iterable[str], names: LevelNames, read: str
 
 
 def _bare(line: str) -> str:
+    line = "".join(each if each.isprintable() else " " for each in line)
     line = _DRESSING.sub("", _LATEX.sub(r"\1", _LATEX.sub(r"\1", line)))
     return (
         line.replace("\u2019", "'").strip().removeprefix("<").removesuffix(">").rstrip(".").strip()

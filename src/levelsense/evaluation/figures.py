@@ -25,11 +25,12 @@ _LENGTHS = {
 }
 _AMOUNT = re.compile(
     r"(?<![\w.])([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)"
-    rf"(?:\s*({'|'.join(_LENGTHS)}|%|percent|thousand|million|k)(?!\w))?"
+    rf"(?:\s*({'|'.join(_LENGTHS)}|%|percent|hundred|thousand|million|k)(?!\w))?"
 )
-_MULTIPLES = {"k": 1e3, "thousand": 1e3, "million": 1e6}
+_MULTIPLES = {"hundred": 100, "k": 1e3, "thousand": 1e3, "million": 1e6}
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(?:[, \u202f\u00a0]\d{3})+(?!\d)")
 _DECIMAL_COMMA = re.compile(rf"(?<=\d),(?=\d+\s*(?:{'|'.join(_LENGTHS)})\b)")
+_ALTERNATIVES = re.compile(r"(\w+) (?:or|to) (\w+)")
 _BOUND = re.compile(
     r"(?:at (?:least|most)|(?:more|less|fewer) than|up to|over|under|[<>≤≥]=?)\s*\d+"
     r"|\d\s*(?:\+|or (?:more|less|fewer))"
@@ -41,8 +42,9 @@ def amounts_in(text: str, unit: str, question: str) -> set[float]:
     text, question = _plain(text), _plain(question)
     found = list(_AMOUNT.finditer(text))
     own = [each for each in found if not _is_echo(text, each, question)]
-    if not own:
-        own = list(_AMOUNT.finditer(_SPELT.sub(_digits, _AMOUNT.sub("", text)))) or found
+    # Beside digits, a word is seldom an amount: `the two are 3 m apart`.
+    words = " ".join(map(" ".join, _ALTERNATIVES.findall(text))) if own else text
+    own = [*own, *_AMOUNT.finditer(_SPELT.sub(_digits, _AMOUNT.sub("", words)))] or found
     return {float(f"{_converted(each, unit):.6e}") if each[2] else float(each[1]) for each in own}
 
 
