@@ -58,7 +58,8 @@ def _located(question: Question, folder: Path) -> Question:
         return question
     if not level.path.isprintable():
         raise ArgumentError(f"question {question.id!r}: write its level's path with / and not \\")
-    path = (folder / level.path.replace("\\", "/")).absolute()
+    given = level.path.replace("\\", "/")
+    path = (Path.home() / given[2:] if given.startswith("~/") else folder / given).absolute()
     if not path.exists():
         raise ArgumentError(
             f"question {question.id!r}: there is no level {path}; paths start at the bank's folder"
