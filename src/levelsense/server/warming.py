@@ -47,7 +47,7 @@ def _ask_the_demo() -> None:
     demo.describe_region(channels="style, terrain")
 
 
-def _compile() -> None:
+def compile_kernels() -> None:
     from filelock import FileLock, Timeout
 
     from levelsense.geometry import distances, frames, rays
@@ -61,4 +61,4 @@ def _compile() -> None:
 
 
 if __name__ == "__main__":
-    _compile()
+    compile_kernels()
