@@ -11,7 +11,7 @@ def test_only_a_new_installation_is_warmed_and_only_once(tmp_path, monkeypatch, 
     class Child:
         def __init__(self, *_, **__):
             done.append("started")
-            warming._compile()
+            warming.compile_kernels()
 
         def kill(self):
             pass
