@@ -1,0 +1,1 @@
+"""Finds what the tools lack, and has a coding agent add it."""
