@@ -8,6 +8,7 @@ import click
 from levelsense.cli.atlas import atlas
 from levelsense.cli.catalog import catalog
 from levelsense.cli.evaluation import evaluation
+from levelsense.cli.improving import gaps, loop
 from levelsense.cli.install import install
 from levelsense.cli.lab import lab
 from levelsense.cli.notes import notes
@@ -39,6 +40,8 @@ levelsense.add_command(atlas)
 levelsense.add_command(notes)
 levelsense.add_command(lab)
 levelsense.add_command(evaluation)
+evaluation.add_command(gaps)
+evaluation.add_command(loop)
 levelsense.add_command(override)
 levelsense.add_command(install)
 levelsense.add_command(unreal)
