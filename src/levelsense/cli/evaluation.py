@@ -22,7 +22,7 @@ Work = TypeVar("Work", bound=Callable[..., Any])
 _JSON = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 _BANK_OPTIONS = [
     click.option(
-        "--seed", type=click.IntRange(0, 2**31), metavar="N", help="Default: a fresh one."
+        "--seed", type=click.IntRange(0, 10**9), metavar="N", help="Default: a fresh one."
     ),
     click.option("--kits", type=Path, metavar="FOLDER", help="Model kits to build levels from."),
     click.option("--split", type=click.Choice(["all", "dev", "held_out"]), default="all"),

@@ -25,7 +25,7 @@ class Chosen(NamedTuple):
 
     @property
     def digest(self) -> str:
-        return xxhash.xxh3_64_hexdigest("".join(sorted(self.editions.values())))
+        return xxhash.xxh3_64_hexdigest("".join(sorted(self.editions.values())).encode())
 
 
 def generated(folder: Path, seed: int, split: str, kits: Path | None) -> list[Bank]:

@@ -34,6 +34,8 @@ def run(plan: Plan, folder: Path, tell: Callable[[Trace, About], None] | None = 
     """Goes on with a run that the folder holds. Ctrl-C ends it early, as `about.stopped` says."""
     plan = settled(plan)
     banks = [bank for path in plan.banks for bank in banks_in(path.expanduser())]
+    if banks:
+        choose(plan, banks)  # bad input leaves no folder behind
     answerer, judge = answerer_for(plan), Judge()
     try:
         with folders.holding(folder) as earlier:

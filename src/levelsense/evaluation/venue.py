@@ -23,6 +23,7 @@ from levelsense.evaluation.hosting import Borrowed, Order, server_for
 from levelsense.evaluation.meter import Meter, patiently
 from levelsense.evaluation.plan import BASELINE, Plan
 from levelsense.level.mirror import Mirror
+from levelsense.server.warming import compile_kernels
 from levelsense.store import database
 from levelsense.store.owners import Owner
 
@@ -67,9 +68,10 @@ class Venue:
         self._is_connected = False
 
     def _connect(self) -> None:
-        """Loading a level is no part of any question's time."""
+        """Loading and compiling are no part of any question's time."""
         progress.report(f"loading {Path(self._order.level).name}")
         self._mirror.revision().world  # noqa: B018
+        compile_kernels()
         self._toolbox.connect(OWN, self._target())
         if self._plan.host and self._plan.server != BASELINE:
             deadline = time.monotonic() + _LOADING_SECONDS

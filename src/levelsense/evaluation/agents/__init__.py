@@ -1,1 +1,1 @@
-"""Those who can be asked a question. None is ever shown the expected answer."""
+"""Those who can be asked a question. No model or program is shown the expected answer."""

@@ -1,5 +1,7 @@
 """The agent that a plan means."""
 
+import math
+
 from levelsense.errors import ArgumentError
 from levelsense.evaluation.agents.command import CommandAgent
 from levelsense.evaluation.agents.ending import Answerer
@@ -18,6 +20,8 @@ def settled(plan: Plan) -> Plan:
             f"the {agent} calls every tool, and so has no --server {plan.server}; "
             "give --agent model or --command"
         )
+    if math.isnan(plan.timeout + plan.patience):
+        raise ArgumentError("--timeout and --patience are seconds; give a number")
     if plan.banks and plan.kits:
         raise ArgumentError("--kits is for a generated bank; leave it out, or leave --bank out")
     return plan._replace(agent=agent)

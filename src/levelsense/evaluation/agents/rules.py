@@ -4,7 +4,8 @@ import time
 
 from levelsense.agent.calls import Call
 from levelsense.evaluation.agents.ending import Ending
-from levelsense.evaluation.bank.ceiling import filled, read_answer
+from levelsense.evaluation.bank.judging import is_right
+from levelsense.evaluation.bank.reading import filled, is_in_text, read_answer
 from levelsense.evaluation.bank.records import Prose, Question, Unanswerable
 from levelsense.evaluation.meter import Meter, patiently
 from levelsense.evaluation.records import Outcome
@@ -52,8 +53,8 @@ def _made(call: Call, meter: Meter, deadline: float) -> Ending | None:
 
 
 def _read(question: Question, meter: Meter) -> Ending:
-    last = meter.steps[-1]
-    if isinstance(question.expected, Prose):
+    last, expected = meter.steps[-1], question.expected
+    if isinstance(expected, Prose):
         return Ending(last.reply)
     if not (question.reading and question.calls):
         return Ending(outcome="not_scored", reason="the bank does not say how to read the reply")
@@ -62,4 +63,6 @@ def _read(question: Question, meter: Meter) -> Ending:
         return Ending(outcome="no_answer", reason=reason)
     if (value := read_answer(question.reading, meter.facts)) is None:
         return Ending(outcome="no_answer", reason=f"the reply has no {question.reading.key}")
+    if is_right(expected, value) and not is_in_text(expected, question.reading, value, last.reply):
+        return Ending(outcome="no_answer", reason="the reply's JSON has it, and its text does not")
     return Ending(value=value)
