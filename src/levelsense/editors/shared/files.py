@@ -17,6 +17,7 @@ else:
 DOCUMENT = "snapshot.json"
 HEARTBEAT, LOCK, REQUESTS, REPLIES = "heartbeat.json", "editor.lock", "requests", "replies"
 UNREAL_FOLDER = Path("Saved", "Levelsense")  # below the project
+_LOCKED_BYTES = 2**30  # on Windows, past the end of the empty file
 
 
 def user_folder() -> Path:
@@ -74,7 +75,7 @@ def hold(folder: Path) -> BinaryIO | None:
     file = (folder / LOCK).open("ab")
     try:
         if sys.platform == "win32":
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, _LOCKED_BYTES)
         else:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except OSError:
@@ -91,8 +92,12 @@ def is_held(folder: Path) -> bool:
         return False
     with file:
         try:
-            file.read(1)  # a byte that Windows has locked cannot be read, even past the end
-            if sys.platform != "win32":
+            if sys.platform == "win32":
+                # Its locks are never shared, so each who asks tries a byte of their own.
+                file.seek(uuid.uuid4().int % _LOCKED_BYTES)
+                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+                msvcrt.locking(file.fileno(), msvcrt.LK_UNLCK, 1)
+            else:
                 fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except OSError:
             return True
