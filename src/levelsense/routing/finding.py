@@ -1,0 +1,143 @@
+"""The arguments of `find`: what is sought, and how it stands to an anchor."""
+
+import re
+
+from levelsense.places.phrases import ANYTHING
+from levelsense.routing.question import Mention
+from levelsense.routing.slots import WIND, Plan, Slots, plan, relation_in, wind_called
+from levelsense.routing.things import EXTREMES, Thing, is_a_space
+from levelsense.routing.tokens import Sort
+
+_CLOSEST = r"closest|nearest|most (?:near|close)|(?:least|shortest|smallest) (?:far|distance)|first|how close"
+_FARTHEST = r"f[au]rthest|most (?:far|distant|remote)|(?:greatest|longest|biggest|largest) distance"
+_VAGUE = r"(?:any|some|every)thing|things?|objects?|props?|items?|stuff|mesh(?:es)?|contents|loot|surface"
+_ASKING = rf"(?:^|[,.:] )(?:\w+ ){{0,3}}?(?:what|which|{_VAGUE})"
+_HELD = r"on|upon|atop|top of|(?:attached|fixed|fastened|stuck) to|(?:hang\w*|hung|suspended) (?:from|on)"
+# The anchor is the subject of these, as in `what is #0 on`.
+_TURNED = {
+    "supporting": rf"#\d+ (?:\w+ ){{0,4}}?(?:{_HELD}|supported by|held (?:up )?by)(?: (?:what|which)\b[^#]*| \W.*|$)"
+    r"|(?:on|upon|to|from)(?: top of)? (?:what|which) (?:\w+ |#\d+ ){0,2}(?:is|does)"
+    r"|(?:supports?|supporting|holds?|holding|carries|carrying|keeps?|bears)(?: up)? #\d+(?! in its)"
+    r"|#\d+ holding it",
+    "containing": r"#\d+ (?:\w+ ){0,2}?(?:in|inside)(?: of)?(?: what)?(?: \W.*|$)|in (?:what|which) .* is",
+    "on": r"(?:does|is) #\d+ (?:carry|carrying|support|supporting|hold up|holding up|bear)|#\d+ .*on (?:it|top)$",
+    "inside": r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*|$)|in its interior",
+    "visible_from": r"#\d+ see",
+}
+_NO_VIEWER = "which side that is depends on where one stands, so each match gives its direction"
+
+
+def find(slots: Slots) -> Plan | None:
+    mentions = slots.question.mentions
+    mentions = [e for e in mentions if e.is_known or e.is_a_kind or slots.exists(e)] or mentions
+    spare = slots.after("apart from|other than|besides|except|excluding|not counting")
+    mentions = [e for e in mentions if e is not spare and e.head not in ("compass", "crow")]
+    sought = _sought(slots, mentions)
+    what = sought.text if sought else ANYTHING
+    others = [each for each in mentions if each.text != what]
+    ranking = "farthest" if slots.says(_FARTHEST) else "closest" if slots.says(_CLOSEST) else None
+    if not ranking and (extreme := _extreme(slots)):
+        return _utmost(slots, what, extreme, others)
+    if sought and not slots.exists(sought):
+        return plan("find", what=what)
+    if "between" in slots.cues and len(pair := slots.places(2, others)) == 2:
+        ends = [thing for _, thing in pair]
+        anchor = next((e for e in ends if e.many != 1), None) or f"{ends[0].text} and {ends[1].text}"
+        return plan("find", what=what, relation="between", anchor=anchor)
+    if not (found := slots.places(1, others)):
+        return _anywhere(slots, sought, ranking)
+    mention, thing = found[0]
+    relation = ranking or _relation(slots, mention, thing, sought)
+    if not (thing.many or mention.is_known) or (not relation and mention.sort is Sort.WORD and not thing.is_a_place):
+        return _anywhere(slots, sought, None)
+    if relation in ("inside", None) and (mention.sort is Sort.BOX or is_a_space(thing)):
+        return plan("find", what=what, region=thing)
+    relation = relation or ("inside" if thing.is_a_place else "near")
+    if mention.sort is Sort.POINT and relation in ("inside", "on"):
+        relation = "near"
+    count = ranking and slots.says(r"(?<!\.)(\d{1,3}) (?:closest|nearest|f[au]rthest|#\d+)")
+    return plan(
+        "find",
+        _caveat(slots),
+        what=what,
+        relation=relation,
+        anchor=thing._replace(many=min(thing.many, 1)),  # an anchor may be many things
+        within=slots.metres() if relation not in ("inside", "on") else None,
+        limit=int(count[1]) if count else None,
+    )
+
+
+def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
+    """None for anything at all."""
+    words = [each for each in mentions if each.sort is Sort.WORD]
+    picked = slots.after("which(?: one)?(?: of(?: all)?)?|what|how many|how much|closest|nearest|f[au]rthest")
+    if picked in words:
+        return picked
+    if not mentions:
+        return None
+    lead = slots.question.frame.partition("#")[0]
+    is_vague = re.search(_ASKING, lead) and (relation_in(lead) or slots.says(rf"{WIND}|see"))
+    if is_vague or re.search(rf"\b(?:{_VAGUE})\b", lead) and relation_in(lead):
+        return None
+    kinds = [each for each in words if each.is_a_kind]
+    if len(mentions) == 1 and any(map(slots.says, _TURNED.values())) and slots.says("what|which"):
+        return None
+    if len(mentions) > 1 and (kinds or words):
+        is_first = mentions[0] in words and not relation_in(lead) and not lead.endswith("from ")
+        return mentions[0] if is_first else (kinds or words)[0]
+    is_an_anchor = slots.says(f"what|which|{_VAGUE}") and (relation_in(slots.question.frame) or slots.says("see|visible"))
+    return None if (is_an_anchor and not kinds) or mentions[0].sort in (Sort.POINT, Sort.BOX) else mentions[0]
+
+
+def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | None) -> str | None:
+    if {"sight", "hide"} & slots.cues or slots.says("view of"):
+        return "visible_from"
+    if wind := slots.says(rf"({WIND})(?:wards?|ern)?"):
+        return wind_called(wind[1])
+    if slots.metres() is not None or slots.says("behind|in front of|left of|right of|opposite"):
+        return "near"
+    if sought and slots.says(r"(?:has|have|with) #\d+ (?:\w+ )?(?:on|in|inside) (?:it|them|top)"):
+        return "supporting" if slots.says("on (?:it|them|top)") else "containing"
+    turned = next((name for name, pattern in _TURNED.items() if slots.says(pattern)), None)
+    said = relation_in(slots.before(anchor))
+    if turned and (not sought or not said or turned == "supporting"):
+        return turned
+    relation = said or relation_in(slots.behind(anchor))
+    is_an_area = thing.is_a_place and relation in ("on", "beside") and slots.says("(?:at|on) #")
+    return "inside" if is_an_area else relation
+
+
+def _anywhere(slots: Slots, sought: Mention | None, ranking: str | None) -> Plan | None:
+    what = sought.text if sought else ANYTHING
+    if ranking and slots.says("closest|nearest|f[au]rthest"):
+        anchor = slots.things.camera() if slots.things.level.editor else slots.start()
+        if anchor.many == 1:
+            why = f"no place was given, so it is measured from {anchor.text}"
+            return plan("find", why, what=what, relation=ranking, anchor=anchor)
+    if not sought:
+        return None
+    side = slots.says(rf"(?:in|on|to) the ({WIND})(?:ern)?")
+    return plan("find", what=what, region=slots.side(side[1]) if side and "or" not in slots.cues else None)
+
+
+def _extreme(slots: Slots) -> str | None:
+    if slots.says("(?:greatest|biggest|largest|most|max|maximum) height|most tall|(?:stands|is) highest"):
+        return "tallest"
+    return found[0] if (found := slots.says(EXTREMES)) else None
+
+
+def _utmost(slots: Slots, what: str, extreme: str, others: list[Mention]) -> Plan:
+    within = slots.place(others)
+    if within and not within.is_a_place:
+        why = f"each match gives its size; the {extreme} is not picked out"
+        return plan("find", why, what=what, relation="near", anchor=within)
+    thing = slots.things.extreme(what, extreme, within)
+    return plan("find", thing.remark, what=thing.text)
+
+
+def _caveat(slots: Slots) -> str:
+    if slots.says("behind|in front of|left of|right of|opposite"):
+        return _NO_VIEWER
+    if slots.says(r"(?<!no )(?:more|f[au]rther) than|beyond|outside|(?:is|are) not(?! hidden)|without|(?<!not )hidden from"):
+        return "find takes no denial: this gives those that ARE so, to subtract from all of them"
+    return ""

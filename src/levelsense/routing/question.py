@@ -1,0 +1,198 @@
+"""A question, taken apart into the things that it mentions and the words round them."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+from levelsense.catalog.lexicon import lexicon
+from levelsense.catalog.words import words_of
+from levelsense.routing.tokens import Sort, Token, tokens_of
+from levelsense.routing.vocabulary import stem_of, vocabulary
+
+_DEFINITE = {"the", "this", "that", "my", "our", "its"}
+_INDEFINITE = {"a", "an", "any", "some", "many", "much", "no", "every", "each", "all", "which"}
+_DETERMINERS = {*_DEFINITE, *_INDEFINITE, "closest", "nearest", "farthest", "furthest"}
+_BEFORE_NOUNS = {*_DETERMINERS, "of", "for", "there", "find", "locate", "count", "have", "are", ""}
+_PICKING = re.compile(r"what|first|\w+(?:est|most)")
+_PLURALS = {"people", "men", "women", "children", "furniture", "foliage", "vegetation"}
+_SINGULARS = {"stairs", "steps", "ruins", "barracks", "upstairs", "downstairs"}
+_START = re.compile(r"(?:player )?(?:start|spawn|starting)(?: point| position| location)?|playerstart")
+_LIKE_A_CAMERA = re.compile(r"(?i)(?:^|[\W_]|cine)cam(?:era)?(?![a-z])|^cam(?:era)?[A-Z]|@view")
+START, SELECTION = "player start", "@selection"
+
+
+class Names(Protocol):
+    """What a level calls its things."""
+
+    @property
+    def words(self) -> Container[str]: ...
+    def has(self, text: str) -> bool: ...
+    def is_a_camera(self, text: str) -> bool: ...
+
+
+class Mention(NamedTuple):
+    sort: Sort
+    text: str
+    is_a_kind: bool = False  # `crates` or `a crate`, and not `the crate`
+    is_known: bool = True  # to the lexicon or the level
+    is_a_camera: bool = False
+    extreme: str = ""  # `tallest`
+
+    @property
+    def head(self) -> str:
+        return stem_of(self.text.casefold().rpartition(" ")[2]) if self.sort is Sort.WORD else ""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    parts: list[Token | Mention]
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return [each for each in self.parts if isinstance(each, Mention)]
+
+    @cached_property
+    def frame(self) -> str:
+        """In lower case, with `#0` for the first mention: `how far is #0 from #1`."""
+        numbers = iter(range(len(self.parts)))
+        said = [f"#{next(numbers)}" if isinstance(e, Mention) else e.text for e in self.parts]
+        return re.sub(r"\b(?:the|an?) (?=#)", "", " ".join(said))
+
+    @cached_property
+    def cues(self) -> frozenset[str]:
+        stems = [e.head if isinstance(e, Mention) else stem_of(e.text) for e in self.parts]
+        return frozenset(vocabulary().cues_in(stems))
+
+    def says(self, pattern: str) -> re.Match[str] | None:
+        return re.search(rf"(?<![\w#])(?:{pattern})(?!\w)", self.frame)
+
+    def after(self, pattern: str) -> Mention | None:
+        """The mention that follows some words."""
+        found = self.says(rf"(?:{pattern}) #(?P<at>\d+)")
+        return self.mentions[int(found["at"])] if found else None
+
+    def written(self, sort: Sort) -> str | None:
+        return next((each.text for each in self.parts if each.sort is sort), None)
+
+
+def read_question(text: str, names: Names) -> Question:
+    tokens = _corrected(tokens_of(text, names.has), names)
+    parts: list[Token | Mention] = []
+    at = 0
+    while at < len(tokens):
+        mention, stop = _mention_at(tokens, at, names)
+        parts.append(mention or tokens[at])
+        at = stop if mention else at + 1
+    return Question(text, parts)
+
+
+def _is_a_thing(word: str, names: Names) -> bool:
+    singular = "".join(words_of(word))
+    return (singular in lexicon().senses and lexicon().is_english(singular)) or singular in names.words
+
+
+def _corrected(tokens: list[Token], names: Names) -> list[Token]:
+    known = vocabulary()
+    for at, token in enumerate(tokens):
+        word = token.text
+        if token.sort is not Sort.WORD or known.knows(word) or _is_a_thing(word, names):
+            continue
+        if not lexicon().knows(word):  # `a drone` may well be meant, though it is nearly `done`
+            caution = 0 if at and tokens[at - 1].text in _INDEFINITE else -1
+            tokens[at] = token._replace(text=known.corrected(word, caution))
+    return tokens
+
+
+def _mention_at(tokens: list[Token], at: int, names: Names) -> tuple[Mention | None, int]:
+    token, before = tokens[at], tokens[at - 1].text if at else ""
+    if token.sort in (Sort.POINT, Sort.BOX):
+        return Mention(token.sort, token.text), at + 1
+    is_capital = token.sort is Sort.WORD and at and token.written.istitle() and len(token.text) > 1
+    if token.sort is Sort.NAME or (
+        is_capital and before not in ".?!:" and vocabulary().knows(token.text) and names.has(token.written)
+        and not _is_a_thing(token.text, _NONE)
+    ):
+        is_a_camera = names.is_a_camera(token.written) or bool(_LIKE_A_CAMERA.search(token.written))
+        return Mention(Sort.NAME, token.written, is_a_camera=is_a_camera), at + 1
+    if token.text in ("selection", "selected"):
+        return Mention(Sort.NAME, SELECTION), at + 1 + _is_noun(tokens, at + 1, names, True)
+    for stop in at + 3, at + 2, at + 1:
+        said = " ".join(each.text for each in tokens[at:stop])
+        if _START.fullmatch(said) and (" " in said or before in ("the", "from", "to", "at")):
+            return Mention(Sort.WORD, START), stop
+    is_led = before in _DETERMINERS or before[:1].isdigit() or bool(_PICKING.fullmatch(before))
+    stop = at
+    while _is_noun(tokens, stop, names, is_led and stop == at, is_first=stop == at):
+        stop += 1
+        if _is_plural(tokens[stop - 1].text) and not _is_a_storey(tokens, stop):
+            break
+    while stop > at and _is_no_head(tokens[stop - 1].text, names):
+        stop -= 1
+    if stop == at:
+        return None, at
+    words = [each.text for each in tokens[at:stop]]
+    if stop < len(tokens) and tokens[stop].sort is Sort.FIGURE:  # `barrel 7`
+        if name := names.has(spelt := f"{'_'.join(words)}_{tokens[stop].text.zfill(2)}") and spelt:
+            return Mention(Sort.NAME, name), stop + 1
+    lead = [each.text for each in tokens[max(at - 4, 0) : at]]
+    is_picked = bool(_PICKING.fullmatch(before)) or before[:1].isdigit()
+    is_a_kind = _is_plural(words[-1]) or is_picked or before in _INDEFINITE
+    is_a_kind |= before not in _DEFINITE and not names.has(" ".join(words)) and "the" not in lead[-2:]
+    text = " ".join(each.written if names.has(each.written) else each.text for each in tokens[at:stop])
+    is_known = any(_is_a_thing(each, names) for each in words)
+    extreme = before if "extreme" in vocabulary().cues_in([stem_of(before)]) else ""
+    is_a_camera = words[-1] in ("camera", "cam") or names.is_a_camera(text)
+    return Mention(Sort.WORD, text, is_a_kind, is_known, is_a_camera, extreme), stop
+
+
+def _is_noun(tokens: list[Token], at: int, names: Names, is_led: bool, *, is_first: bool = True) -> bool:
+    if at >= len(tokens) or tokens[at].sort is not Sort.WORD:
+        return False
+    known, word = vocabulary(), tokens[at].text
+    if word in known.never:
+        return False
+    if word in known.doubtful:
+        following = tokens[at + 1].text if at + 1 < len(tokens) else ""
+        ends_a_name = not is_first and (word in ("sign", "post", "light") or following in ("", "?"))
+        return _is_a_thing(word, names) and (is_led or ends_a_name)
+    if _is_a_thing(word, _NONE):
+        return True
+    if known.knows(word):  # `the north tower`, where an author has used that word
+        return is_led and _is_a_thing(word, names) and not _PICKING.fullmatch(word)
+    if _is_a_thing(word, names):
+        return True
+    if word.endswith(("ly", "ed", "ing")) and not (is_led and is_first):
+        return False
+    return is_led or not is_first or (tokens[at - 1].text if at else "") in _BEFORE_NOUNS
+
+
+def _is_plural(word: str) -> bool:
+    is_marked = word.endswith("s") and "".join(words_of(word)) != word
+    return word in _PLURALS or (is_marked and word not in _SINGULARS)
+
+
+def _is_a_storey(tokens: list[Token], at: int) -> bool:
+    return at < len(tokens) and tokens[at].text in ("upstairs", "downstairs")
+
+
+def _is_no_head(word: str, names: Names) -> bool:
+    """`Is the tower tall` mentions no tall."""
+    senses = lexicon().senses.get("".join(words_of(word)))
+    if not senses or word in ("upstairs", "downstairs"):
+        return False
+    return senses[0].kind.role.name == "QUALITY" and not names.has(word)
+
+
+class NoNames:
+    words: frozenset[str] = frozenset()
+
+    def has(self, text: str) -> bool:
+        return False
+
+    is_a_camera = has
+
+
+_NONE = NoNames()

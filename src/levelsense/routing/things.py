@@ -1,0 +1,156 @@
+"""What a mention means in one level. Where words fit several things, none of them is chosen."""
+
+import re
+from collections.abc import Container
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from levelsense.arrays import Array
+from levelsense.errors import ArgumentError
+from levelsense.level.revision import Revision
+from levelsense.places.called import catalog_of, objects_called
+from levelsense.places.phrases import ANYTHING, Phrase
+from levelsense.places.resolve import VIEW, by_a_note, look_up, resolve
+from levelsense.routing.question import START, Mention
+from levelsense.routing.tokens import Sort
+from levelsense.spatial.extent import Part
+from levelsense.spatial.survey import survey_of
+
+# These are looked up by the tool itself, since that may take a survey of the rooms or an audit.
+_DERIVED = re.compile(r"(?i)@\w+|r1|[a-z_]+_(?:[ac]\d{3,}|\d{4,})(?:@.+)?|diffuse_field(?:@.+)?")
+_SPACES = re.compile(r"(?i)(?:room|corridor|cave|yard|pit)_\d{4,}")
+_MEASURES = {
+    **{"tallest": ("height", 1), "shortest": ("height", -1), "longest": ("length", 1)},
+    **{"biggest": ("volume", 1), "largest": ("volume", 1), "widest": ("length", 1)},
+    **{"smallest": ("volume", -1), "tiniest": ("volume", -1)},
+    **{"highest": ("top", 1), "topmost": ("top", 1), "lowest": ("foot", -1)},
+    **{"northernmost": ("y", 1), "southernmost": ("y", -1)},
+    **{"easternmost": ("x", 1), "westernmost": ("x", -1)},
+}
+EXTREMES = "|".join(_MEASURES)
+
+
+class Thing(NamedTuple):
+    text: str  # a handle where there is just one, and otherwise words for `find`
+    many: int = 1
+    is_a_place: bool = False  # a group, a room or a box, and no single object
+    remark: str = ""
+    is_found: bool = True  # a name that is not is passed on, and the tool gives the nearest
+
+
+class Things:
+    def __init__(self, level: Revision) -> None:
+        self.level, self._scene = level, level.scene
+
+    @cached_property
+    def words(self) -> Container[str]:
+        catalog = catalog_of(self.level)
+        return catalog.names.vocabulary | catalog.sites.vocabulary
+
+    def has(self, text: str) -> bool:
+        tables = self._scene.objects.handles, self._scene.sites.handles
+        return any(len(each.rows(text, exact=False)) for each in tables)
+
+    def is_a_camera(self, text: str) -> bool:
+        sites, fixtures = self._scene.sites.handles.rows(text, exact=False), self._scene.fixtures
+        return any(each < len(fixtures) and fixtures[each].kind == "camera" for each in sites)
+
+    def fixtures(self, kind: str) -> list[str]:
+        handles, fixtures = self._scene.sites.handles, self._scene.fixtures
+        return [handles.handle(index) for index, each in enumerate(fixtures) if each.kind == kind]
+
+    def meant(self, mention: Mention) -> Thing:
+        text = mention.text
+        if mention.sort in (Sort.POINT, Sort.BOX):
+            return Thing(text, is_a_place=mention.sort is Sort.BOX)
+        if mention.sort is Sort.NAME:
+            return self._named(text) or self._counted(text, is_a_name=True)
+        if text == START and (starts := self.fixtures("player_start")):
+            return Thing(starts[0]) if len(starts) == 1 else Thing(START, len(starts))
+        if mention.extreme:
+            return self.extreme(text, mention.extreme)
+        if text in ("camera", "cam"):
+            return self.camera()
+        if not (mention.is_a_kind and text.endswith("s")) and (named := self._named(text)):
+            # `Crate` may be one of `Crate`, `Crate.001` and so on.
+            if named.is_a_place or not text.islower() or len(self.rows(text)) < 2:
+                return named
+        return self._counted(text)
+
+    def camera(self) -> Thing:
+        """The viewport, where there is one."""
+        if self.level.editor or not (cameras := self.fixtures("camera")):
+            return Thing(VIEW)
+        return Thing(cameras[0]) if len(cameras) == 1 else Thing("camera", len(cameras))
+
+    def centre(self, thing: Thing) -> list[float]:
+        return resolve(self.level, thing.text).centre.tolist()  # type: ignore[no-any-return]
+
+    def rows(self, words: str) -> Array:
+        return objects_called(self.level, words).rows
+
+    def narrowed(self, mention: Mention, relation: str, anchor: Thing) -> Thing:
+        """As in `the chest beside the stairs`."""
+        thing = self.meant(mention)
+        if thing.many < 2 or not anchor.many or not len(rows := self.rows(thing.text)):
+            return thing
+        from levelsense.places.questions import run_phrase  # loads numba
+
+        with suppress(ArgumentError):
+            hits = run_phrase(self.level, Phrase(thing.text, relation, anchor.text), rows, 1)[1]
+            said = f"{thing.text} {relation.replace('_', ' ')} {anchor.text}"
+            if len(found := np.unique(hits.pairs.a)) == 1:
+                return self._object(found[0], said)
+            return Thing(said, len(found))
+        return thing
+
+    def extreme(self, words: str, superlative: str, within: Thing | None = None) -> Thing:
+        rows = self.rows(words)
+        if words == ANYTHING:
+            rows = np.flatnonzero(survey_of(self.level).parts == Part.CONTENT)
+        if within and (place := look_up(self.level, within.text)):
+            rows = np.intersect1d(rows, place.rows(self._scene))
+        if not len(rows):
+            return Thing(words, 0)
+        low, high = self._scene.objects.bounds[rows].swapaxes(0, 1)
+        size, (measure, sign) = high - low, _MEASURES[superlative]
+        values = sign * {
+            **{"height": size[:, 2], "length": size[:, :2].max(axis=1)},
+            **{"volume": np.cbrt(size.prod(axis=1)), "top": high[:, 2], "foot": low[:, 2]},
+            **{"x": (low + high)[:, 0] / 2, "y": (low + high)[:, 1] / 2},
+        }[measure]
+        ties = np.count_nonzero(values > values.max() - 0.005) - 1
+        said = f"{superlative} of {len(rows)} by its bounds" + f", tied with {ties} more" * bool(ties)
+        return self._object(rows[np.argmax(values)], said)
+
+    def _object(self, row: int, said: str = "") -> Thing:
+        handle = self._scene.objects.handles.handle(row)
+        return Thing(handle, remark=said and f"{handle} is the {said}")
+
+    def _named(self, text: str) -> Thing | None:
+        with suppress(ArgumentError):  # many things have that name
+            if self.has(text) and (place := look_up(self.level, text)):
+                return Thing(place.handle, is_a_place=place.object is None and place.fixture is None)
+            if _DERIVED.fullmatch(text):
+                return Thing(text, is_a_place=text[0] != "@")
+            if place := by_a_note(self.level, text):
+                return Thing(text, is_a_place=place.object is None)
+        return None
+
+    def _counted(self, words: str, *, is_a_name: bool = False) -> Thing:
+        if len(rows := self.rows(words)):
+            return self._object(rows[0]) if len(rows) == 1 else Thing(words, len(rows))
+        handles = self._scene.sites.handles
+        sites = np.flatnonzero(np.isin(handles.name_ids, catalog_of(self.level).sites.matching(words)))
+        if len(sites) == 1:
+            return Thing(handles.handle(sites[0]), is_a_place=bool(sites[0] >= len(self._scene.fixtures)))
+        if is_a_name and not len(sites):
+            return Thing(words, remark=f"nothing in the level is called {words}", is_found=False)
+        return Thing(words, len(sites))
+
+
+def is_a_space(thing: Thing) -> bool:
+    return bool(_SPACES.fullmatch(thing.text))

@@ -1,0 +1,108 @@
+"""The arguments of the tools that show things: `capture_view`, `fly_to` and `search_atlas`."""
+
+import math
+import re
+
+from levelsense.places.resolve import VIEW
+from levelsense.routing.pairs import route_ends
+from levelsense.routing.slots import WIND, Plan, Slots, plan, wind_called
+from levelsense.routing.things import Thing
+from levelsense.routing.tokens import Sort
+from levelsense.spatial.relations.bearings import WINDS
+
+_EYE = r"from|through|(?:stand|standing|am|camera|eye) (?:at|on)"
+_AIM = r"(?:look|looks|looking|aimed|aiming|pointed|pointing) (?:at|to|towards?)|towards?|facing"
+_MODES = {"depth": "depth", "normal": "normals?", "mask": "mask|segmentation", "labeled": r"label\w*"}
+_OVERLAYS = {
+    "rooms": "room",
+    "openings": "opening",
+    "findings": "wrong",
+    "clusters": "layout",
+}
+_CENTRE = "middle|centre|center|crosshair|reticle|straight at|straight ahead|pointed at|pointing at"
+_PREAMBLE = re.compile(
+    r"(?i).*?\b(?:somewhere|anywhere|place|spot|area|location|corner|part|bit|scene|atlas)\b"
+    r"(?: (?:of|in|on) the (?:map|level))?(?: (?:that|which|where))?"
+    r"(?: (?:with|has|had|shows|showing|looks like|like|for|there is|there are))?\s+"
+)
+
+
+def view(slots: Slots) -> Plan:
+    mentions = slots.subjects()
+    camera = next((each for each in mentions if each.is_a_camera), None)
+    stand = camera or slots.after(_EYE) or slots.after("at") if len(mentions) else None
+    if not camera and stand is slots.after(_AIM) or (stand and stand.sort is Sort.WORD and not slots.exists(stand)):
+        stand = None
+    eye = stand and slots.things.meant(stand)
+    subject = slots.place(each for each in mentions if each is not stand and (each.is_known))
+    aim: Thing | str | None = None
+    is_current = "screen" in slots.cues or slots.says("from here|right now|at the moment|i see|can i see")
+    if not eye and is_current and (not subject or "picture" not in slots.cues):
+        eye = _viewport(slots)
+    elif eye and not camera:
+        aim = subject or _ahead(slots, eye)
+        if not aim and stand and stand.sort is Sort.POINT:
+            return Plan(None, {}, "a view from a point needs a direction; ask again with one, or with what to look at")
+        if not aim and eye.text not in slots.things.fixtures("player_start"):
+            return plan("find", what="*", relation="visible_from", anchor=eye)
+    elif eye and slots.after(_AIM) and not slots.says("is|does"):
+        aim = subject
+    size, pixel = slots.says(r"\d+[x×]\d+"), slots.says(r"\d+,\d+")
+    is_centre = eye and not subject and not size and slots.says(_CENTRE)
+    fov = slots.says(r"(?:fov|field of view)(?: of)? (\d+)|(\d+) (?:degrees?|fov)")
+    return plan(
+        "capture_view",
+        eye=eye,
+        look_at=aim,
+        target=None if eye else subject,
+        mode=next((mode for mode, said in _MODES.items() if slots.says(said)), None),
+        size=size and size[0].replace("×", "x"),
+        pixel=pixel[0] if pixel else "320,180" if is_centre else None,
+        fov=fov and min(max(int(fov[1] or fov[2]), 1), 170),
+        lod=0 if eye and subject and not aim else None,  # so that what is not listed is not seen
+    )
+
+
+def _viewport(slots: Slots) -> Thing:
+    if slots.things.level.editor:
+        return Thing(VIEW)
+    cameras = slots.things.fixtures("camera")
+    advice = f"a camera such as {cameras[0]}" if cameras else "a point and what to look at"
+    return Thing(VIEW, remark=f"only a live editor has a current view; for this file, give {advice}")
+
+
+def _ahead(slots: Slots, eye: Thing) -> str | None:
+    """A point to look at, for `facing north`."""
+    wind, place = slots.says(WIND), eye.many == 1 and eye.is_found and slots.things.centre(eye)
+    if not (wind and place):
+        return None
+    heading = math.radians(45 * WINDS.index(wind_called(wind[0])))
+    x, y, z = place
+    return f"{x + 50 * math.sin(heading):z.1f},{y + 50 * math.cos(heading):z.1f},{z:z.1f}"
+
+
+def plan_view(slots: Slots) -> Plan:
+    if "walk" in slots.cues and (ends := route_ends(slots)):
+        if unsettled := next((each for each in ends if each.many != 1), None):
+            return plan("capture_view", mode="plan", target=unsettled)
+        return plan("capture_view", mode="plan", show=f"route {ends[0].text} to {ends[1].text}")
+    show = ", ".join(name for name, cue in _OVERLAYS.items() if cue in slots.cues)
+    return plan("capture_view", mode="plan", target=slots.region(), show=show or None)
+
+
+def fly(slots: Slots) -> Plan | None:
+    things = [each for each in slots.subjects() if each.text not in ("camera", "cam")]
+    return plan("fly_to", target=target) if (target := slots.place(things)) else None
+
+
+def atlas(slots: Slots) -> Plan:
+    if image := slots.question.written(Sort.IMAGE):
+        return plan("search_atlas", image=image)
+    if slots.says("this (?:screenshot|picture|image|photo)"):
+        return Plan(None, {}, "search_atlas needs the picture as a file; ask again with its path")
+    text = slots.question.text.strip()
+    lead = _PREAMBLE.match(text)
+    # What is said before the word `place` may be all that there is to go by.
+    is_idle = lead and "feeling" not in slots.cues and len(text[lead.end() :].split()) > 1
+    wish = re.split(r"[.?!](?:\s|$)|, where\b", text[lead.end() :] if lead and is_idle else text)[0]
+    return plan("search_atlas", text=(wish or text)[:500])
