@@ -29,7 +29,7 @@ def guidance_lines(guidance: Guidance, most: int, *, was_run: bool = False) -> l
 def _call_line(call: Call, *marks: str) -> Line:
     why = Text(call.why) if call.why else None
     if call.tool is None:
-        return say("tool", "none", *map(Class, marks), why)
+        return say("guide", "none", *map(Class, marks), why)
     arguments = Fields({name: _value(each) for name, each in (call.arguments or {}).items()})
     return say(call.tool, "call", arguments, *map(Class, marks), why)
 
