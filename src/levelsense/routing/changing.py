@@ -9,14 +9,19 @@ _EDITS_ARE_OFF = (
     "place does this, and is off until the user allows edits: start with --allow-edits, or in "
     "Python with allow_edits=True"
 )
-_PLACINGS = {name: name for name in ("on", "inside", "beside", "against", "facing")} | {"near": "beside"}
+_PLACINGS = {name: name for name in ("on", "inside", "beside", "against", "facing")} | {
+    "near": "beside"
+}
 _ORDER = re.compile(
-    r"(?i)\W*(?:please\W+)?(?:(?:can|could) you\s+)?(?:remember(?: this)?|(?:make|take|add|leave) a note|"
+    r"(?i)\W*(?:please\W+)?(?:(?:can|could) you\s+)?(?:remember(?: this)?"
+    r"|(?:make|take|add|leave) a note|"
     r"note(?: to self| down)?|(?:jot|write)(?: this)? down|(?:don'?t|do not) forget|keep in mind|"
     r"record|log(?: this)?|save(?: my| this| the)?)(?: (?:progress|state|recipe|failure)(?=:))?"
     r"(?:.{0,80}?\bthat\b)?[\s:,]*"
 )
-_NAMING = re.compile(r"(?i)(?:call|name|label|mark|bookmark)\b.*(?:\bas|\d|\bthis(?: \w+)?)\s+(?P<name>\D.*)")
+_NAMING = re.compile(
+    r"(?i)(?:call|name|label|mark|bookmark)\b.*(?:\bas|\d|\bthis(?: \w+)?)\s+(?P<name>\D.*)"
+)
 _KINDS = {"state": "progress|state|next :", "recipe": "recipe", "failure": "failure|failed"}
 
 
@@ -30,13 +35,22 @@ def place(slots: Slots) -> Plan | None:
     thing, copy = found[0][1], bool(slots.says("copy|duplicate|another|clone")) or None
     if len(found) == 1 or found[1][0].head in ("ground", "floor", "terrain"):
         if len(found) == 2 or is_down:
-            return plan("place", object=thing, relation="ground" if len(found) == 2 or slots.says("ground|floor") else "drop", copy=copy)
+            return plan(
+                "place",
+                object=thing,
+                relation="ground" if len(found) == 2 or slots.says("ground|floor") else "drop",
+                copy=copy,
+            )
         is_a_finding = slots.says("fix|mend") and re.fullmatch(r"[a-z_]+_\d{6}", thing.text)
         return plan("place", object=thing) if is_a_finding else None
     relation = _PLACINGS.get(relation_in(slots.before(found[1][0])) or "")
     if slots.says("seat|sit|seated") and relation in ("on", "inside"):
         relation = "seated"
-    return plan("place", object=thing, relation=relation, anchor=found[1][1], copy=copy) if relation else None
+    return (
+        plan("place", object=thing, relation=relation, anchor=found[1][1], copy=copy)
+        if relation
+        else None
+    )
 
 
 def remember(slots: Slots) -> Plan | None:

@@ -15,7 +15,8 @@ _NUMBER, _UNIT = r"\d+(?:\.\d+)?", rf"(?: (?:{'|'.join(METRES)})\b)?"
 _LEAST = r"at least|no (?:less|fewer) than|minimum(?: of)?"
 _MOST = r"at most|no (?:more|taller|wider) than|up to|maximum(?: of)?"
 _RANGE = re.compile(
-    rf"(?:(?P<least>{_LEAST})|(?P<most>{_MOST})|(?P<over>over|above|(?:more|taller|wider|longer) than|>)"
+    rf"(?:(?P<least>{_LEAST})|(?P<most>{_MOST})|(?P<over>over|above"
+    rf"|(?:more|taller|wider|longer) than|>)"
     rf"|(?P<under>under|below|(?:less|fewer|shorter) than|<)|(?P<about>about|roughly|around))? ?"
     rf"(?<![#\d.])(?P<first>{_NUMBER})(?P<unit>{_UNIT})"
     rf"(?: (?:(?P<slack>±)|to|and|\.\.|-?) ?(?P<second>{_NUMBER})(?P<last>{_UNIT}))?"
@@ -49,9 +50,13 @@ def _claim(slots: Slots) -> str | Thing | None:
     figures = _range(slots)
     sized = slots.says("|".join([*SIZES, *SIZES.values(), *COMPARED]))
     kind = next((e for e in slots.subjects() if e.is_a_kind and e.is_known), None)
-    kind = slots.after(rf"(?<![#.])\d+|no|number of") or kind or next(iter(slots.subjects()), None)
+    kind = slots.after(r"(?<![#.])\d+|no|number of") or kind or next(iter(slots.subjects()), None)
     is_a_count = figures and not sized and not slots.says("|".join(METRES))
-    if kind and kind.sort is Sort.WORD and (is_a_count or slots.after("are no|is no|has no") is kind):
+    if (
+        kind
+        and kind.sort is Sort.WORD
+        and (is_a_count or slots.after("are no|is no|has no") is kind)
+    ):
         place = slots.place(each for each in slots.subjects(kind) if slots.exists(each))
         where = f" in {encode(place.text)}" if place and place.is_a_place else ""
         return None if place and not where else f"{kind.text} count {figures or 0}{where}"
@@ -67,7 +72,9 @@ def _claim(slots: Slots) -> str | Thing | None:
         return f"{a} {size} {figures}"
     if _FAULTS & slots.cues and (not b or "floating" in slots.cues):
         return f"no findings in {a}" if no or slots.says("no|nothing") else None
-    if slots.says("seated|sitting|sits") and (not b or found[1][0].head in ("chair", "bench", "stool")):
+    if slots.says("seated|sitting|sits") and (
+        not b or found[1][0].head in ("chair", "bench", "stool")
+    ):
         return f"{a} {no}seated" + f" on {b}" * bool(b)
     if "intersecting" in slots.cues or slots.says("clear"):
         is_clear = bool(no or slots.says("clear|fixed|resolved|free of"))
@@ -77,7 +84,9 @@ def _claim(slots: Slots) -> str | Thing | None:
     return _between_two(slots, found[1][0], a, b, no, figures)
 
 
-def _between_two(slots: Slots, second: Mention, a: str, b: str, no: str, figures: str) -> str | None:
+def _between_two(
+    slots: Slots, second: Mention, a: str, b: str, no: str, figures: str
+) -> str | None:
     is_from = slots.after("from") is second
     if figures:
         return f"{a} distance to {b} {'at most ' * bool(slots.says('within'))}{figures}"
@@ -88,7 +97,11 @@ def _between_two(slots: Slots, second: Mention, a: str, b: str, no: str, figures
     if {"sight", "hide", "screen"} & slots.cues:
         no = "not " * (bool(no) != ("hide" in slots.cues))
         seen = "in view" if second.is_a_camera else "visible"
-        return f"{a} {no}{seen} from {b}" if is_from or second.is_a_camera else f"{b} {no}visible from {a}"
+        return (
+            f"{a} {no}{seen} from {b}"
+            if is_from or second.is_a_camera
+            else f"{b} {no}visible from {a}"
+        )
     if wind := slots.says(WIND):
         return f"{a} {no}{wind_called(wind[0]).replace('_', '-')} of {b}"
     relation = relation_in(slots.before(second))

@@ -8,20 +8,36 @@ from levelsense.routing.slots import WIND, Plan, Slots, plan, relation_in, wind_
 from levelsense.routing.things import EXTREMES, Thing, is_a_space
 from levelsense.routing.tokens import Sort
 
-_CLOSEST = r"closest|nearest|most (?:near|close)|(?:least|shortest|smallest) (?:far|distance)|first|how close"
+_CLOSEST = (
+    r"closest|nearest|most (?:near|close)|(?:least|shortest"
+    r"|smallest) (?:far|distance)|first|how close"
+)
 _FARTHEST = r"f[au]rthest|most (?:far|distant|remote)|(?:greatest|longest|biggest|largest) distance"
-_VAGUE = r"(?:any|some|every)thing|things?|objects?|props?|items?|stuff|mesh(?:es)?|contents|loot|surface"
+_VAGUE = (
+    r"(?:any|some|every)thing|things?|objects?|props?|items?"
+    r"|stuff|mesh(?:es)?|contents|loot|surface"
+)
 _ASKING = rf"(?:^|[,.:] )(?:\w+ ){{0,3}}?(?:what|which|{_VAGUE})"
-_HELD = r"on|upon|atop|top of|(?:attached|fixed|fastened|stuck) to|(?:hang\w*|hung|suspended) (?:from|on)"
+_HELD = (
+    r"on|upon|atop|top of|(?:attached|fixed|fastened|stuck) to"
+    r"|(?:hang\w*|hung|suspended) (?:from|on)"
+)
 # The anchor is the subject of these, as in `what is #0 on`.
 _TURNED = {
-    "supporting": rf"#\d+ (?:\w+ ){{0,4}}?(?:{_HELD}|supported by|held (?:up )?by)(?: (?:what|which)\b[^#]*| \W.*|$)"
+    "supporting": rf"#\d+ (?:\w+ ){{0,4}}?(?:{_HELD}|supported by"
+    rf"|held (?:up )?by)(?: (?:what|which)\b[^#]*| \W.*|$)"
     r"|(?:on|upon|to|from)(?: top of)? (?:what|which) (?:\w+ |#\d+ ){0,2}(?:is|does)"
-    r"|(?:supports?|supporting|holds?|holding|carries|carrying|keeps?|bears)(?: up)? #\d+(?! in its)"
+    r"|(?:supports?|supporting|holds?|holding|carries|carrying"
+    r"|keeps?|bears)(?: up)? #\d+(?! in its)"
     r"|#\d+ holding it",
-    "containing": r"#\d+ (?:\w+ ){0,2}?(?:in|inside)(?: of)?(?: what)?(?: \W.*|$)|in (?:what|which) .* is",
-    "on": r"(?:does|is) #\d+ (?:carry|carrying|support|supporting|hold up|holding up|bear)|#\d+ .*on (?:it|top)$",
-    "inside": r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*|$)|in its interior",
+    "containing": r"#\d+ (?:\w+ ){0,2}?(?:in|inside)(?: of)?(?: what)?(?: \W.*"
+    r"|$)|in (?:what|which) .* is"
+    r"|contains #\d+",
+    "on": (
+        r"(?:does|is) #\d+ (?:carry|carrying|support|supporting|hold up"
+        r"|holding up|bear)|#\d+ .*on (?:it|top)$"
+    ),
+    "inside": r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*|$)",
     "visible_from": r"#\d+ see",
 }
 _NO_VIEWER = "which side that is depends on where one stands, so each match gives its direction"
@@ -31,7 +47,7 @@ def find(slots: Slots) -> Plan | None:
     mentions = slots.question.mentions
     mentions = [e for e in mentions if e.is_known or e.is_a_kind or slots.exists(e)] or mentions
     spare = slots.after("apart from|other than|besides|except|excluding|not counting")
-    mentions = [e for e in mentions if e is not spare and e.head not in ("compass", "crow")]
+    mentions = [e for e in mentions if e is not spare and e.head not in ("compass", "crow", "loot")]
     sought = _sought(slots, mentions)
     what = sought.text if sought else ANYTHING
     others = [each for each in mentions if each.text != what]
@@ -42,13 +58,17 @@ def find(slots: Slots) -> Plan | None:
         return plan("find", what=what)
     if "between" in slots.cues and len(pair := slots.places(2, others)) == 2:
         ends = [thing for _, thing in pair]
-        anchor = next((e for e in ends if e.many != 1), None) or f"{ends[0].text} and {ends[1].text}"
+        anchor = (
+            next((e for e in ends if e.many != 1), None) or f"{ends[0].text} and {ends[1].text}"
+        )
         return plan("find", what=what, relation="between", anchor=anchor)
     if not (found := slots.places(1, others)):
         return _anywhere(slots, sought, ranking)
     mention, thing = found[0]
     relation = ranking or _relation(slots, mention, thing, sought)
-    if not (thing.many or mention.is_known) or (not relation and mention.sort is Sort.WORD and not thing.is_a_place):
+    if not (thing.many or mention.is_known) or (
+        not relation and mention.sort is Sort.WORD and not thing.is_a_place
+    ):
         return _anywhere(slots, sought, None)
     if relation in ("inside", None) and (mention.sort is Sort.BOX or is_a_space(thing)):
         return plan("find", what=what, region=thing)
@@ -67,17 +87,26 @@ def find(slots: Slots) -> Plan | None:
     )
 
 
+def spread(slots: Slots) -> Plan | None:
+    """Which part of the level some things are in."""
+    kinds = [each for each in slots.subjects() if each.is_known and each.head != "compass"]
+    return plan("find", what=kinds[0].text) if kinds else None
+
+
 def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
     """None for anything at all."""
     words = [each for each in mentions if each.sort is Sort.WORD]
-    picked = slots.after("which(?: one)?(?: of(?: all)?)?|what|how many|how much|closest|nearest|f[au]rthest")
+    picked = slots.after(
+        "which(?: one)?(?: of(?: all)?)?|what|how many|how much"
+        "|closest|nearest|f[au]rthest|most \\w+"
+    )
     if picked in words:
         return picked
     if not mentions:
         return None
     lead = slots.question.frame.partition("#")[0]
     is_vague = re.search(_ASKING, lead) and (relation_in(lead) or slots.says(rf"{WIND}|see"))
-    if is_vague or re.search(rf"\b(?:{_VAGUE})\b", lead) and relation_in(lead):
+    if is_vague or (re.search(rf"\b(?:{_VAGUE})\b", lead) and relation_in(lead)):
         return None
     kinds = [each for each in words if each.is_a_kind]
     if len(mentions) == 1 and any(map(slots.says, _TURNED.values())) and slots.says("what|which"):
@@ -85,12 +114,18 @@ def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
     if len(mentions) > 1 and (kinds or words):
         is_first = mentions[0] in words and not relation_in(lead) and not lead.endswith("from ")
         return mentions[0] if is_first else (kinds or words)[0]
-    is_an_anchor = slots.says(f"what|which|{_VAGUE}") and (relation_in(slots.question.frame) or slots.says("see|visible"))
-    return None if (is_an_anchor and not kinds) or mentions[0].sort in (Sort.POINT, Sort.BOX) else mentions[0]
+    is_an_anchor = slots.says(f"what|which|{_VAGUE}") and (
+        relation_in(slots.question.frame) or slots.says("see|visible")
+    )
+    return (
+        None
+        if (is_an_anchor and not kinds) or mentions[0].sort in (Sort.POINT, Sort.BOX)
+        else mentions[0]
+    )
 
 
 def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | None) -> str | None:
-    if {"sight", "hide"} & slots.cues or slots.says("view of"):
+    if "sight" in slots.cues or slots.says("view of|hidden from|not hidden"):
         return "visible_from"
     if wind := slots.says(rf"({WIND})(?:wards?|ern)?"):
         return wind_called(wind[1])
@@ -100,7 +135,7 @@ def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | Non
         return "supporting" if slots.says("on (?:it|them|top)") else "containing"
     turned = next((name for name, pattern in _TURNED.items() if slots.says(pattern)), None)
     said = relation_in(slots.before(anchor))
-    if turned and (not sought or not said or turned == "supporting"):
+    if turned and (not sought or not said or slots.says("(?:on|upon|to|from) (?:what|which)")):
         return turned
     relation = said or relation_in(slots.behind(anchor))
     is_an_area = thing.is_a_place and relation in ("on", "beside") and slots.says("(?:at|on) #")
@@ -117,11 +152,15 @@ def _anywhere(slots: Slots, sought: Mention | None, ranking: str | None) -> Plan
     if not sought:
         return None
     side = slots.says(rf"(?:in|on|to) the ({WIND})(?:ern)?")
-    return plan("find", what=what, region=slots.side(side[1]) if side and "or" not in slots.cues else None)
+    return plan(
+        "find", what=what, region=slots.side(side[1]) if side and "or" not in slots.cues else None
+    )
 
 
 def _extreme(slots: Slots) -> str | None:
-    if slots.says("(?:greatest|biggest|largest|most|max|maximum) height|most tall|(?:stands|is) highest"):
+    if slots.says(
+        "(?:greatest|biggest|largest|most|max|maximum) height|most tall|(?:stands|is) highest"
+    ):
         return "tallest"
     return found[0] if (found := slots.says(EXTREMES)) else None
 
@@ -138,6 +177,9 @@ def _utmost(slots: Slots, what: str, extreme: str, others: list[Mention]) -> Pla
 def _caveat(slots: Slots) -> str:
     if slots.says("behind|in front of|left of|right of|opposite"):
         return _NO_VIEWER
-    if slots.says(r"(?<!no )(?:more|f[au]rther) than|beyond|outside|(?:is|are) not(?! hidden)|without|(?<!not )hidden from"):
+    if slots.says(
+        r"(?<!no )(?:more|f[au]rther) than|beyond|outside|(?:is"
+        r"|are) not(?! hidden)|without|(?<!not )hidden from"
+    ):
         return "find takes no denial: this gives those that ARE so, to subtract from all of them"
     return ""

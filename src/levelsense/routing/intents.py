@@ -14,16 +14,43 @@ from levelsense.routing.tokens import Sort
 from levelsense.routing.vocabulary import lines_of, stem_of, vocabulary
 
 _STAND_INS = {"A": "A_1", "B": "B_1", "C": "Camera_1", "P": "1,2,3", "Z": "0..1,0..1", "F": "f.glb"}
-_POLITE = r"(?:(?:please|pls|now|ok|hey|just|(?:can|could|would|will) you|i (?:want|need) (?:you )?to) (?:, )?)*"
+_POLITE = (
+    r"(?:(?:please|pls|now|ok|hey|just|(?:can|could|would|will) you"
+    r"|i (?:want|need) (?:you )?to) (?:, )?)*"
+)
 _OPENINGS = {
-    "asks": re.compile(r"(?:^|[,.:] )(?:what|which|where|how|who|why|is|are|does|did|any|list|show)\b"),
-    "whether": re.compile(r"(?:^|[,.:] )(?:is|are|does|do|can|could|would|will|has) |\b(?:whether|yes or no)\b"),
+    "asks": re.compile(
+        r"(?:^|[,.:] )(?:what|which|where|how|who|why|is|are|does|did|any|list|show)\b"
+    ),
+    "whether": re.compile(
+        r"(?:^|[,.:] )(?:is|are|does|do|can|could|would|will|has) |\b(?:whether|yes or no)\b"
+    ),
     "order": re.compile(
-        rf"^{_POLITE}(?!(?:what|which|where|how|who|why|is|are|does|did|can|could|any|i|my|the|if|we|"
-        r"there|in|on|of|from|tell|find|list|show|give|count|check|name|confirm|verify)\b)[a-z]+ (?!of\b)"
+        rf"^{_POLITE}(?!(?:what|which|where|how|who|why|is|are|does"
+        rf"|did|can|could|any|i|my|the|if|we|"
+        r"there|in|on|of|from|tell|find|list|show|give|count|check"
+        r"|name|confirm|verify)\b)[a-z]+ (?!of\b)"
     ),
 }
-_ABOUT_SPACE = {"room", "cave", "terrain", "opening", "lighting", "volume", "screen", "picture", "walk", "plan", "notes", "pattern", "audio", "logic", "engine", "somewhere", "assembly"}
+_ABOUT_SPACE = {
+    "room",
+    "cave",
+    "terrain",
+    "opening",
+    "lighting",
+    "volume",
+    "screen",
+    "picture",
+    "walk",
+    "plan",
+    "notes",
+    "pattern",
+    "audio",
+    "logic",
+    "engine",
+    "somewhere",
+    "assembly",
+}
 _UNTELLING = {"the", "a", "an", "please", "?", ".", "!", ","}
 _WEIGHTS = {"word": 1.0, "pair": 0.7, "cue": 1.6, "cues": 0.55}
 _RIDGE = 0.3
@@ -37,13 +64,21 @@ class Rule(NamedTuple):
 
 def is_a_subject(mention: Mention) -> bool:
     """`The rooms` and `the terrain` say what is asked, more than of what."""
-    return not mention.head or _ABOUT_SPACE.isdisjoint(vocabulary().cues_in([mention.head]))
+    return (
+        not mention.head
+        or mention.is_a_name
+        or _ABOUT_SPACE.isdisjoint(vocabulary().cues_in([mention.head]))
+    )
 
 
 def _shape(mention: Mention) -> str:
     if mention.is_a_camera:
         return "cam"
-    return mention.sort if mention.sort in (Sort.POINT, Sort.BOX) else ("one", "kind")[mention.is_a_kind]
+    return (
+        mention.sort
+        if mention.sort in (Sort.POINT, Sort.BOX)
+        else ("one", "kind")[mention.is_a_kind]
+    )
 
 
 def cues_of(question: Question) -> set[str]:

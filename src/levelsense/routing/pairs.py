@@ -7,10 +7,15 @@ from levelsense.routing.things import Thing
 from levelsense.routing.tokens import Sort
 
 OUTSIDE = "outside"
-_FROM = r"from|(?:stand|standing|stands|am|start|starts|starting|spawn|spawns|someone|player) (?:\w+ )?(?:at|on|by|in)"
+_FROM = (
+    r"from|(?:stand|standing|stands|am|start|starts|starting|spawn|spawns"
+    r"|someone|player) (?:\w+ )?(?:at|on|by|in)"
+)
 _IGNORED = (
-    r"(?:ignor\w+|without|disregard\w*|remov\w+|delet\w+|treat\w*|open|opening|opened|take away|through) #(?P<at>\d+)",
-    r"#(?P<at>\d+) (?:\w+ ){0,2}?(?:open|opened|removed|gone|deleted|unlocked|ignored|not there|out of the way|passable|away)",
+    r"(?:ignor\w+|without|disregard\w*|remov\w+|delet\w+|treat\w*|open"
+    r"|opening|opened|take away|through) #(?P<at>\d+)",
+    r"#(?P<at>\d+) (?:\w+ ){0,2}?(?:open|opened|removed|gone|deleted|unlocked"
+    r"|ignored|not there|out of the way|passable|away)",
 )
 
 
@@ -36,8 +41,12 @@ def relate(slots: Slots) -> Plan | None:
         if "distance" not in slots.cues:
             return plan("relate", a=a, b=b) if "direction" in slots.cues else find(slots)
         many, one = (a, b) if a.many > 1 else (b, a)
-        why = f"{many.many} things are {many.text!r}; this gives the distance of each, nearest first"
-        return plan("find", why, what=many.text, relation="closest", anchor=one, limit=min(many.many, 10))
+        why = (
+            f"{many.many} things are {many.text!r}; this gives the distance of each, nearest first"
+        )
+        return plan(
+            "find", why, what=many.text, relation="closest", anchor=one, limit=min(many.many, 10)
+        )
     return plan("relate", a=a, b=b)
 
 
@@ -55,7 +64,9 @@ def compare(slots: Slots) -> Plan | None:
 
 def changes(slots: Slots) -> Plan:
     if not (path := slots.question.written(Sort.FILE)):
-        why = "compare needs the older version as a file; ask again with its path, like old/keep.glb"
+        why = (
+            "compare needs the older version as a file; ask again with its path, like old/keep.glb"
+        )
         return Plan(None, {}, why)
     return plan("compare", a=slots.region(), against=path)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from levelsense.catalog.lexicon import lexicon
+from levelsense.catalog.lexicon import ENGLISH, Role, lexicon
 from levelsense.catalog.words import words_of
 from levelsense.routing.tokens import Sort, Token, tokens_of
 from levelsense.routing.vocabulary import stem_of, vocabulary
@@ -18,8 +18,12 @@ _BEFORE_NOUNS = {*_DETERMINERS, "of", "for", "there", "find", "locate", "count",
 _PICKING = re.compile(r"what|first|\w+(?:est|most)")
 _PLURALS = {"people", "men", "women", "children", "furniture", "foliage", "vegetation"}
 _SINGULARS = {"stairs", "steps", "ruins", "barracks", "upstairs", "downstairs"}
-_START = re.compile(r"(?:player )?(?:start|spawn|starting)(?: point| position| location)?|playerstart")
+_START = re.compile(
+    r"(?:player )?(?:start|spawn|starting)(?: point| position| location)?|playerstart"
+)
 _LIKE_A_CAMERA = re.compile(r"(?i)(?:^|[\W_]|cine)cam(?:era)?(?![a-z])|^cam(?:era)?[A-Z]|@view")
+_MISTAKEN = {"closet": "closest", "angel": "angle"}
+_SIDES = {"north", "south", "east", "west", "left", "right", "top", "bottom", "high", "low", "back"}
 START, SELECTION = "player start", "@selection"
 
 
@@ -39,6 +43,7 @@ class Mention(NamedTuple):
     is_known: bool = True  # to the lexicon or the level
     is_a_camera: bool = False
     extreme: str = ""  # `tallest`
+    is_a_name: bool = False  # spelt as the level spells it
 
     @property
     def head(self) -> str:
@@ -64,7 +69,8 @@ class Question:
     @cached_property
     def cues(self) -> frozenset[str]:
         stems = [e.head if isinstance(e, Mention) else stem_of(e.text) for e in self.parts]
-        return frozenset(vocabulary().cues_in(stems))
+        cues = {*vocabulary().cues_in(stems)}
+        return frozenset(cues | {"cave" for e in self.mentions if e.text.startswith("cave ")})
 
     def says(self, pattern: str) -> re.Match[str] | None:
         return re.search(rf"(?<![\w#])(?:{pattern})(?!\w)", self.frame)
@@ -91,16 +97,24 @@ def read_question(text: str, names: Names) -> Question:
 
 def _is_a_thing(word: str, names: Names) -> bool:
     singular = "".join(words_of(word))
-    return (singular in lexicon().senses and lexicon().is_english(singular)) or singular in names.words
+    return (
+        bool((senses := lexicon().senses.get(singular)) and senses[0].language == ENGLISH)
+        or singular in names.words
+    )
 
 
 def _corrected(tokens: list[Token], names: Names) -> list[Token]:
     known = vocabulary()
     for at, token in enumerate(tokens):
         word = token.text
-        if token.sort is not Sort.WORD or known.knows(word) or _is_a_thing(word, names):
+        if token.sort is not Sort.WORD or known.knows(word):
             continue
-        if not lexicon().knows(word):  # `a drone` may well be meant, though it is nearly `done`
+        # `The closet barrel` is the closest, in a level that has no closet.
+        is_misplaced = word in _MISTAKEN and word not in names.words
+        if is_misplaced and at + 1 < len(tokens) and tokens[at + 1].sort is Sort.WORD:
+            tokens[at] = token._replace(text=_MISTAKEN[word])
+        elif not (lexicon().knows(word) or _is_a_thing(word, names)):
+            # `A drone` may well be meant, though it is nearly `done`.
             caution = 0 if at and tokens[at - 1].text in _INDEFINITE else -1
             tokens[at] = token._replace(text=known.corrected(word, caution))
     return tokens
@@ -112,7 +126,10 @@ def _mention_at(tokens: list[Token], at: int, names: Names) -> tuple[Mention | N
         return Mention(token.sort, token.text), at + 1
     is_capital = token.sort is Sort.WORD and at and token.written.istitle() and len(token.text) > 1
     if token.sort is Sort.NAME or (
-        is_capital and before not in ".?!:" and vocabulary().knows(token.text) and names.has(token.written)
+        is_capital
+        and before not in ".?!:"
+        and vocabulary().knows(token.text)
+        and names.has(token.written)
         and not _is_a_thing(token.text, _NONE)
     ):
         is_a_camera = names.is_a_camera(token.written) or bool(_LIKE_A_CAMERA.search(token.written))
@@ -135,38 +152,69 @@ def _mention_at(tokens: list[Token], at: int, names: Names) -> tuple[Mention | N
         return None, at
     words = [each.text for each in tokens[at:stop]]
     if stop < len(tokens) and tokens[stop].sort is Sort.FIGURE:  # `barrel 7`
-        if name := names.has(spelt := f"{'_'.join(words)}_{tokens[stop].text.zfill(2)}") and spelt:
+        spellings = (f"{'_'.join(words)}{end}" for end in _endings(tokens[stop].text))
+        if name := next(filter(names.has, spellings), None):
             return Mention(Sort.NAME, name), stop + 1
     lead = [each.text for each in tokens[max(at - 4, 0) : at]]
     is_picked = bool(_PICKING.fullmatch(before)) or before[:1].isdigit()
     is_a_kind = _is_plural(words[-1]) or is_picked or before in _INDEFINITE
-    is_a_kind |= before not in _DEFINITE and not names.has(" ".join(words)) and "the" not in lead[-2:]
-    text = " ".join(each.written if names.has(each.written) else each.text for each in tokens[at:stop])
+    is_a_kind |= (
+        before not in _DEFINITE and not names.has(" ".join(words)) and "the" not in lead[-2:]
+    )
+    text = " ".join(
+        each.written if names.has(each.written) else each.text for each in tokens[at:stop]
+    )
     is_known = any(_is_a_thing(each, names) for each in words)
     extreme = before if "extreme" in vocabulary().cues_in([stem_of(before)]) else ""
     is_a_camera = words[-1] in ("camera", "cam") or names.is_a_camera(text)
-    return Mention(Sort.WORD, text, is_a_kind, is_known, is_a_camera, extreme), stop
+    return Mention(
+        Sort.WORD,
+        text,
+        is_a_kind,
+        is_known,
+        is_a_camera,
+        extreme,
+        not text.islower() and names.has(text),
+    ), stop
 
 
-def _is_noun(tokens: list[Token], at: int, names: Names, is_led: bool, *, is_first: bool = True) -> bool:
+def _is_noun(
+    tokens: list[Token], at: int, names: Names, is_led: bool, *, is_first: bool = True
+) -> bool:
     if at >= len(tokens) or tokens[at].sort is not Sort.WORD:
         return False
     known, word = vocabulary(), tokens[at].text
+    if word in _SIDES:  # `the north tower`, where an author has used that word
+        return is_led and word in names.words and _is_noun(tokens, at + 1, names, False)
     if word in known.never:
         return False
+    if _is_a_storey(tokens, at) and not is_first:
+        return True
     if word in known.doubtful:
         following = tokens[at + 1].text if at + 1 < len(tokens) else ""
         ends_a_name = not is_first and (word in ("sign", "post", "light") or following in ("", "?"))
-        return _is_a_thing(word, names) and (is_led or ends_a_name)
+        is_a_verb = is_first and at and tokens[at - 1].text in ("that", "what", "which", "this")
+        is_a_verb = (
+            is_a_verb
+            and (word.endswith("s") or tokens[at - 1].text == "that")
+            and following not in ("is", "are")
+        )
+        return _is_a_thing(word, names) and not is_a_verb and (is_led or ends_a_name)
     if _is_a_thing(word, _NONE):
         return True
-    if known.knows(word):  # `the north tower`, where an author has used that word
+    if known.knows(word):
         return is_led and _is_a_thing(word, names) and not _PICKING.fullmatch(word)
     if _is_a_thing(word, names):
         return True
     if word.endswith(("ly", "ed", "ing")) and not (is_led and is_first):
         return False
+    if is_first and at and tokens[at - 1].text in ("what", "that") and word.endswith("s"):
+        return at + 1 < len(tokens) and tokens[at + 1].text in ("are", "do", "have", "can")
     return is_led or not is_first or (tokens[at - 1].text if at else "") in _BEFORE_NOUNS
+
+
+def _endings(number: str) -> list[str]:
+    return [f"{mark}{number.zfill(digits)}" for mark in ("_", ".", "") for digits in (1, 2, 3)]
 
 
 def _is_plural(word: str) -> bool:
@@ -183,7 +231,7 @@ def _is_no_head(word: str, names: Names) -> bool:
     senses = lexicon().senses.get("".join(words_of(word)))
     if not senses or word in ("upstairs", "downstairs"):
         return False
-    return senses[0].kind.role.name == "QUALITY" and not names.has(word)
+    return senses[0].kind.role is Role.QUALITY and not names.has(word)
 
 
 class NoNames:

@@ -20,7 +20,9 @@ _LEAST_SCORE = 0.15
 _SURE_SCORE, _SURE_LEAD = 0.5, 0.25
 _CANDIDATES = 4
 _MEASURES = "the tools measure geometry, names, materials and lights"
-_NOT_UNDERSTOOD = f"this was not understood; {_MEASURES}. Ask one short question that names its things"
+_NOT_UNDERSTOOD = (
+    f"this was not understood; {_MEASURES}. Ask one short question that names its things"
+)
 _NOT_ENGLISH = "guide reads only English; ask again in English, with the level's names as they are"
 
 
@@ -42,6 +44,7 @@ FILLERS: dict[str, Callable[[Slots], Plan | None]] = {
     "notes": surveys.described("notes"),
     "details": surveys.details,
     "find": finding.find,
+    "spread": finding.spread,
     "relate": pairs.relate,
     "compare": pairs.compare,
     "changes": pairs.changes,
@@ -59,11 +62,15 @@ FILLERS: dict[str, Callable[[Slots], Plan | None]] = {
     "logic": _refusal(f"{_MEASURES}, and read no Blueprints, code, animation logic or game rules"),
     "audio": _refusal(f"{_MEASURES}, and know nothing of sound"),
     "chat": _refusal(f"this is no question about the level; {_MEASURES}"),
-    "edit": _refusal("the only edit here is to place an object by another; use the editor for this"),
+    "edit": _refusal(
+        "the only edit here is to place an object by another; use the editor for this"
+    ),
 }
 
 
-def route(level: Revision, text: str, tools: Mapping[str, Sequence[str]], allows_edits: bool) -> Route:
+def route(
+    level: Revision, text: str, tools: Mapping[str, Sequence[str]], allows_edits: bool
+) -> Route:
     """`tools` has the arguments of each tool on offer."""
     if written := written_call(text, tools):
         return Route(call=_calls(written)[0], is_sure=True)
@@ -83,7 +90,9 @@ def route(level: Revision, text: str, tools: Mapping[str, Sequence[str]], allows
     return Route(call=call, then=then, runner_up=runner_up, is_sure=is_sure)
 
 
-def _filled(slots: Slots, ranked: list[tuple[str, float]]) -> Iterator[tuple[float, tuple[Call, Call | None]]]:
+def _filled(
+    slots: Slots, ranked: list[tuple[str, float]]
+) -> Iterator[tuple[float, tuple[Call, Call | None]]]:
     for name, score in ranked[:_CANDIDATES]:
         if score >= _LEAST_SCORE and (plan := FILLERS[name](slots)):
             yield score, _calls(plan)
@@ -116,6 +125,8 @@ def _is_foreign(question: Question) -> bool:
     words = [each for text in words for each in text.casefold().split()]
     known = vocabulary()
     foreign = sum(each in known.foreign or not re.fullmatch("[a-z]+", each) for each in words)
-    english = sum(known.knows(each) and len(each) > 1 and each not in known.foreign for each in words)
+    english = sum(
+        known.knows(each) and len(each) > 1 and each not in known.foreign for each in words
+    )
     is_a_name = len(question.parts) == 1 and any(each.is_known for each in question.mentions)
     return not is_a_name and foreign > 0 and foreign >= english

@@ -11,22 +11,31 @@ from levelsense.routing.things import Thing, Things
 from levelsense.routing.tokens import Sort
 
 WIND = r"(?:north|south) ?(?:east|west)|north|south|east|west"
+GROUND = {"ground", "floor", "terrain", "landscape", "air", "sky"}
 LENGTH = rf"(?P<length>\d+(?:\.\d+)?) (?P<unit>{'|'.join(METRES)})"
 _RELATIONS = {
     **WORDINGS,
-    **dict.fromkeys(("next", "adjacent", "side of", "neighbour", "neighbours", "neighbouring"), "beside"),
-    **dict.fromkeys(("close", "vicinity", "surround", "surrounds", "surrounding", "radius"), "near"),
+    **dict.fromkeys(
+        ("next", "adjacent", "side of", "neighbour", "neighbours", "neighbouring"), "beside"
+    ),
+    **dict.fromkeys(
+        ("close", "vicinity", "surround", "surrounds", "surrounding", "radius"), "near"
+    ),
     **dict.fromkeys(("on top", "top of", "carry", "carries"), "on"),
     **dict.fromkeys(("into", "contents of", "interior"), "inside"),
     **dict.fromkeys(("face", "pointing at", "pointed at", "turned towards"), "facing"),
     **dict.fromkeys(("mounted", "fixed", "fastened", "bolted"), "attached_to"),
     **dict.fromkeys(("hang", "hangs", "hanging", "dangling", "suspended"), "hanging_from"),
-    **dict.fromkeys(("intersect", "overlap", "clipping", "clips", "clip", "penetrate"), "intersecting"),
+    **dict.fromkeys(
+        ("intersect", "overlap", "clipping", "clips", "clip", "penetrate"), "intersecting"
+    ),
 }
 _RELATION = re.compile(rf"\b(?:{'|'.join(sorted(_RELATIONS, key=len, reverse=True))})\b")
 _WEAK = ("in", "at", "by", "with", "has", "have", "on", "into", "within")
 _LINK = re.compile(r"(?:(?:that|which) )?(?:is |are )?(?:\w+ing |right |just |placed )?(.+)")
-_PEOPLE = re.compile(r"guard|sniper|character|enemy|npc|person|archer|hero|someone|capsule|playtester")
+_PEOPLE = re.compile(
+    r"guard|sniper|character|enemy|npc|person|archer|hero|someone|capsule|playtester"
+)
 
 
 class Plan(NamedTuple):
@@ -43,7 +52,8 @@ def plan(tool: str, why: str = "", **arguments: Any) -> Plan:
 
 def relation_in(words: str) -> str | None:
     """The most telling, where there are several: `is in contact next to`."""
-    said = sorted(_RELATION.findall(words), key=lambda each: each in _WEAK)
+    said = _RELATION.findall(words)
+    said = [each for each in said if each not in _WEAK] or said[::-1]
     return _RELATIONS[said[0]] if said else None
 
 
@@ -69,7 +79,7 @@ class Slots:
 
     def metres(self) -> float | None:
         found = self.says(LENGTH) or self.says(r"within (?P<length>\d+(?:\.\d+)?)(?P<unit>)")
-        return found and float(found["length"]) * METRES[found["unit"] or "m"]
+        return found and round(float(found["length"]) * METRES[found["unit"] or "m"], 6)
 
     def subjects(self, *without: Mention | None) -> list[Mention]:
         """Less what only says what is asked, and words that are neither known nor needed."""
@@ -83,10 +93,14 @@ class Slots:
             )
         return self.things.meant(mention).many > 0
 
-    def places(self, count: int, among: Iterable[Mention] | None = None) -> list[tuple[Mention, Thing]]:
+    def places(
+        self, count: int, among: Iterable[Mention] | None = None
+    ) -> list[tuple[Mention, Thing]]:
         """At most so many, in order. Spare mentions describe the others, or are mere talk."""
         mentions = self.subjects() if among is None else list(among)
-        mentions = [e for at, e in enumerate(mentions) if e.text not in [m.text for m in mentions[:at]]]
+        mentions = [
+            e for at, e in enumerate(mentions) if e.text not in [m.text for m in mentions[:at]]
+        ]
         found = [(each, self.things.meant(each)) for each in mentions]
         for pair in found[::-1]:
             is_talk = not pair[0].is_known or _PEOPLE.fullmatch(pair[0].head)
@@ -107,8 +121,9 @@ class Slots:
         """What confines a question that would do without it. Words for many things do not."""
         confining = [
             each
-            for each in self.subjects()
-            if each.sort is not Sort.WORD or (each.is_known and not each.is_a_kind)
+            for each in filter(is_a_subject, self.question.mentions)
+            if each.sort is not Sort.WORD
+            or (each.is_known and not each.is_a_kind and each.head not in GROUND)
         ]
         found = [each for each in confining if self.things.meant(each).many == 1]
         if found:
@@ -122,7 +137,9 @@ class Slots:
         from levelsense.places.quarters import part_of_level
 
         place = part_of_level(self.things.level, f"the {wind}")
-        return place and Thing(place.handle, is_a_place=True, remark=f"the box is the level's {wind}")
+        return place and Thing(
+            place.handle, is_a_place=True, remark=f"the box is the level's {wind}"
+        )
 
     def start(self) -> Thing:
         return self.things.meant(Mention(Sort.WORD, START))

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from levelsense.routing.finding import find
-from levelsense.routing.slots import Plan, Slots, plan
+from levelsense.routing.slots import GROUND, Plan, Slots, plan
 from levelsense.routing.things import Thing
 from levelsense.routing.tokens import Sort
 from levelsense.spatial.audit.cases import Kind
 
 _AROUND = 10  # metres
-_GROUND = {"ground", "floor", "terrain", "wall", "air", "sky"}
 
 
 def status(slots: Slots) -> Plan:
@@ -41,8 +40,17 @@ def details(slots: Slots) -> Plan | None:
     if mention.sort is Sort.POINT:
         return described(None, 2)(slots)
     if thing.many > 1 and (is_where or "size" in slots.cues):
-        return plan("find", f"{thing.many} things are so called; each has its position and size", what=thing.text)
-    if is_where and mention.sort is Sort.WORD and not mention.extreme and len(slots.subjects()) == 1:
+        return plan(
+            "find",
+            f"{thing.many} things are so called; each has its position and size",
+            what=thing.text,
+        )
+    if (
+        is_where
+        and mention.sort is Sort.WORD
+        and not mention.extreme
+        and len(slots.subjects()) == 1
+    ):
         return find(slots)
     is_of_a_set = thing.is_a_place and not slots.says("members?|children|list|expand")
     return plan("expand", handle=thing, lod=2 if is_of_a_set else None)
@@ -52,12 +60,12 @@ def audit(slots: Slots) -> Plan:
     checks = [kind.value for kind in Kind if kind in slots.cues]
     if Kind.SUNK in checks:
         checks.append(Kind.BURIED.value)
-    if slots.says("spawn|start") and "stop" in slots.cues or slots.says(r"spawns? (?:in|inside)"):
+    if (slots.says("spawn|start") and "stop" in slots.cues) or slots.says(r"spawns? (?:in|inside)"):
         checks = [Kind.BLOCKED_START.value]
     things = [
         slots.things.meant(each)
         for each in slots.subjects()
-        if each.head not in _GROUND and not each.is_a_kind and each.is_known
+        if each.head not in GROUND and not each.is_a_kind and each.is_known
     ]
     is_of_play = bool({Kind.BLOCKED_START, Kind.UNCLIMBABLE, Kind.BLOCKED_DOORWAY} & {*checks})
     region = next((each for each in things if each.many == 1 and not is_of_play), None)
@@ -73,5 +81,9 @@ def openings(slots: Slots) -> Plan:
     if not at and "cave" in slots.cues and not slots.things.has("cave"):
         at = "cave"
     at = at or next((each for each in things[::-1] if each.many == 1), None)
-    why = f"{things[0].text!r} is no one place, so this is for every space" if things and not at else ""
+    why = (
+        f"{things[0].text!r} is no one place, so this is for every space"
+        if things and not at
+        else ""
+    )
     return plan("find_opening", why, at=at)

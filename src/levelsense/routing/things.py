@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from levelsense.arrays import Array
+from levelsense.catalog.how import How
 from levelsense.errors import ArgumentError
 from levelsense.level.revision import Revision
 from levelsense.places.called import catalog_of, objects_called
@@ -23,12 +24,21 @@ from levelsense.spatial.survey import survey_of
 _DERIVED = re.compile(r"(?i)@\w+|r1|[a-z_]+_(?:[ac]\d{3,}|\d{4,})(?:@.+)?|diffuse_field(?:@.+)?")
 _SPACES = re.compile(r"(?i)(?:room|corridor|cave|yard|pit)_\d{4,}")
 _MEASURES = {
-    **{"tallest": ("height", 1), "shortest": ("height", -1), "longest": ("length", 1)},
-    **{"biggest": ("volume", 1), "largest": ("volume", 1), "widest": ("length", 1)},
-    **{"smallest": ("volume", -1), "tiniest": ("volume", -1)},
-    **{"highest": ("top", 1), "topmost": ("top", 1), "lowest": ("foot", -1)},
-    **{"northernmost": ("y", 1), "southernmost": ("y", -1)},
-    **{"easternmost": ("x", 1), "westernmost": ("x", -1)},
+    "tallest": ("height", 1),
+    "shortest": ("height", -1),
+    "longest": ("length", 1),
+    "biggest": ("volume", 1),
+    "largest": ("volume", 1),
+    "widest": ("length", 1),
+    "smallest": ("volume", -1),
+    "tiniest": ("volume", -1),
+    "highest": ("top", 1),
+    "topmost": ("top", 1),
+    "lowest": ("foot", -1),
+    "northernmost": ("y", 1),
+    "southernmost": ("y", -1),
+    "easternmost": ("x", 1),
+    "westernmost": ("x", -1),
 }
 EXTREMES = "|".join(_MEASURES)
 
@@ -76,8 +86,13 @@ class Things:
             return self.camera()
         if not (mention.is_a_kind and text.endswith("s")) and (named := self._named(text)):
             # `Crate` may be one of `Crate`, `Crate.001` and so on.
-            if named.is_a_place or not text.islower() or len(self.rows(text)) < 2:
+            is_a_group = len(self._scene.sites.handles.rows(text, exact=False))
+            if is_a_group or not text.islower() or len(self.rows(text)) < 2:
                 return named
+        called = objects_called(self.level, text)
+        # `The table` is the one thing of that name, though desks count as tables.
+        if not mention.is_a_kind and len(own := called.rows[called.ways == How.NAME]) == 1:
+            return self._object(own[0])
         return self._counted(text)
 
     def camera(self) -> Thing:
@@ -117,13 +132,22 @@ class Things:
             return Thing(words, 0)
         low, high = self._scene.objects.bounds[rows].swapaxes(0, 1)
         size, (measure, sign) = high - low, _MEASURES[superlative]
-        values = sign * {
-            **{"height": size[:, 2], "length": size[:, :2].max(axis=1)},
-            **{"volume": np.cbrt(size.prod(axis=1)), "top": high[:, 2], "foot": low[:, 2]},
-            **{"x": (low + high)[:, 0] / 2, "y": (low + high)[:, 1] / 2},
-        }[measure]
+        values = (
+            sign
+            * {
+                "height": size[:, 2],
+                "length": size[:, :2].max(axis=1),
+                "volume": np.cbrt(size.prod(axis=1)),
+                "top": high[:, 2],
+                "foot": low[:, 2],
+                "x": (low + high)[:, 0] / 2,
+                "y": (low + high)[:, 1] / 2,
+            }[measure]
+        )
         ties = np.count_nonzero(values > values.max() - 0.005) - 1
-        said = f"{superlative} of {len(rows)} by its bounds" + f", tied with {ties} more" * bool(ties)
+        said = f"{superlative} of {len(rows)} by its bounds" + f", tied with {ties} more" * bool(
+            ties
+        )
         return self._object(rows[np.argmax(values)], said)
 
     def _object(self, row: int, said: str = "") -> Thing:
@@ -133,7 +157,9 @@ class Things:
     def _named(self, text: str) -> Thing | None:
         with suppress(ArgumentError):  # many things have that name
             if self.has(text) and (place := look_up(self.level, text)):
-                return Thing(place.handle, is_a_place=place.object is None and place.fixture is None)
+                return Thing(
+                    place.handle, is_a_place=place.object is None and place.fixture is None
+                )
             if _DERIVED.fullmatch(text):
                 return Thing(text, is_a_place=text[0] != "@")
             if place := by_a_note(self.level, text):
@@ -144,9 +170,13 @@ class Things:
         if len(rows := self.rows(words)):
             return self._object(rows[0]) if len(rows) == 1 else Thing(words, len(rows))
         handles = self._scene.sites.handles
-        sites = np.flatnonzero(np.isin(handles.name_ids, catalog_of(self.level).sites.matching(words)))
+        sites = np.flatnonzero(
+            np.isin(handles.name_ids, catalog_of(self.level).sites.matching(words))
+        )
         if len(sites) == 1:
-            return Thing(handles.handle(sites[0]), is_a_place=bool(sites[0] >= len(self._scene.fixtures)))
+            return Thing(
+                handles.handle(sites[0]), is_a_place=bool(sites[0] >= len(self._scene.fixtures))
+            )
         if is_a_name and not len(sites):
             return Thing(words, remark=f"nothing in the level is called {words}", is_found=False)
         return Thing(words, len(sites))

@@ -25,30 +25,49 @@ class Token(NamedTuple):
     written: str
 
 
-_N = r"[-+−]?(?:\d{1,12}(?:\.\d{1,12})?|\.\d{1,12})"
+_N = r"[-+]?(?:\d{1,12}(?:\.\d{1,12})?|\.\d{1,12})"
 _SPAN = rf"{_N}m? ?\.\. ?{_N}m?"
 _LEVELS, _IMAGES = r"\.(?:glb|gltf|usd[acz]?|obj|fbx|blend|lsnap)", r"\.(?:png|jpe?g|webp|bmp)"
 _PATH = r"(?:(?<!\w)[a-z]:[\\/][^:\"?*<>|]{0,260}?|[^\s\"'`(]{1,260}?)"
 _TOKEN = re.compile(
-    rf"(?<!\w)(?:\"(?P<quoted>[^\"]+)\"|[“`'‘](?P<ticked>[^\"“”`'’]+)[”`'’](?!\w))"
+    rf"(?<!\w)(?:\"(?P<quoted>[^\"]+)\"|[`'](?P<ticked>[^\"`']+)[`'](?!\w))"
     rf"|(?P<file>{_PATH}{_LEVELS})\b(?!\.\w)|(?P<image>{_PATH}{_IMAGES})\b"
     rf"|(?P<name>[\w.]+@[\w.,@-]*\w|@\w+)"
     rf"|(?P<box>{_SPAN}(?:, ?{_SPAN}){{1,2}})"
     rf"|(?P<point>(?:native: ?)?(?:[\[(] ?{_N},? {_N},? {_N} ?[\])]m?|{_N} ?, ?{_N} ?, ?{_N})"
     rf"|x ?[=:] ?{_N},? y ?[=:] ?{_N},? z ?[=:] ?{_N})"
     rf"|(?P<figure>\d+ ?[x×] ?\d+\b|\d+, ?\d+\b|{_N}(?=(?:{'|'.join(METRES)}|s)?\b)(?!\.\d))"
-    r"|(?P<word>\w+(?:[.#]\w+)*(?:['’]\w+)?)|(?P<mark>->|\.\.|[,.;:?!\n±<>])",
+    r"|(?P<word>\w+(?:[.#]\w+)*(?:'\w+)?)|(?P<mark>->|\.\.|[,.;:?!\n±<>])",
     re.IGNORECASE,
 )
 _LIKE_A_NAME = re.compile(r".*(?:_|[^\W\d]\.?\d|[a-z][A-Z]).*")
-_NOT_NAMES = re.compile(r"(?i)ps\d|ue\d|[23]d|dB|rtx\d+|gtx\d+|iphone\d*|ipad|ios|\d+(?:st|nd|rd|th|fps|k|p|hz)")
+_NOT_NAMES = re.compile(
+    r"(?i)ps\d|ue\d|[23]d|dB|rtx\d+|gtx\d+|iphone\d*|ipad|ios|\d+(?:st|nd|rd|th|fps|k|p|hz)"
+)
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u201c\u201d\u2212\u2013", "''\"\"--")
 _MOST_WORDS = 6  # of a name
 _SPELT_OUT = {
-    **{"whats": "what is", "wheres": "where is", "hows": "how is", "theres": "there is"},
-    **{"cannot": "can not", "can't": "can not", "cant": "can not", "won't": "will not"},
+    "whats": "what is",
+    "wheres": "where is",
+    "hows": "how is",
+    "theres": "there is",
+    "cannot": "can not",
+    "can't": "can not",
+    "cant": "can not",
+    "won't": "will not",
     **{f"{verb}nt": f"{verb} not" for verb in ("is", "are", "does", "do", "did")},
-    **{"wher": "where", "wat": "what", "wht": "what", "hw": "how", "wich": "which", "teh": "the"},
-    **{"u": "you", "r": "are", "im": "i am", "btw": "between", "b4": "before", "thx": "thanks"},
+    "wher": "where",
+    "wat": "what",
+    "wht": "what",
+    "hw": "how",
+    "wich": "which",
+    "teh": "the",
+    "u": "you",
+    "r": "are",
+    "im": "i am",
+    "btw": "between",
+    "b4": "before",
+    "thx": "thanks",
 }
 _CLITICS = {"re": "are", "m": "am", "ve": "have", "ll": "will", "d": "would"}
 _BEFORE_IS = {"what", "where", "how", "there", "it", "that", "who", "here", "which"}
@@ -56,6 +75,7 @@ _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split() 
 
 
 def tokens_of(question: str, is_a_name: Callable[[str], bool]) -> list[Token]:
+    question = question.translate(_PLAIN_MARKS)
     found, tokens, index = list(_TOKEN.finditer(question)), list[Token](), 0
     while index < len(found):
         # Authors put spaces, dashes and brackets in names.
@@ -93,13 +113,15 @@ def _read(found: re.Match[str], is_a_name: Callable[[str], bool]) -> Iterator[To
     elif group == "word":
         yield from _words(text)
     else:
-        yield Token(Sort.NAME if group in ("file", "image") and is_a_name(text) else Sort(group), text, text)
+        yield Token(
+            Sort.NAME if group in ("file", "image") and is_a_name(text) else Sort(group), text, text
+        )
 
 
 def _words(written: str) -> Iterator[Token]:
-    low = written.casefold().replace("’", "'")
+    low = written.casefold()
     head, _, clitic = low.partition("'")
-    bare = re.split("['’]", written)[0]
+    bare = written.partition("'")[0]
     if _LIKE_A_NAME.fullmatch(bare) and not _NOT_NAMES.fullmatch(bare):
         yield Token(Sort.NAME, bare, bare)
     elif low in _NUMBERS:

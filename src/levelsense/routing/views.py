@@ -12,7 +12,12 @@ from levelsense.spatial.relations.bearings import WINDS
 
 _EYE = r"from|through|(?:stand|standing|am|camera|eye) (?:at|on)"
 _AIM = r"(?:look|looks|looking|aimed|aiming|pointed|pointing) (?:at|to|towards?)|towards?|facing"
-_MODES = {"depth": "depth", "normal": "normals?", "mask": "mask|segmentation", "labeled": r"label\w*"}
+_MODES = {
+    "depth": "depth",
+    "normal": "normals?",
+    "mask": "mask|segmentation",
+    "labeled": r"label\w*",
+}
 _OVERLAYS = {
     "rooms": "room",
     "openings": "opening",
@@ -29,20 +34,31 @@ _PREAMBLE = re.compile(
 
 def view(slots: Slots) -> Plan:
     mentions = slots.subjects()
-    camera = next((each for each in mentions if each.is_a_camera), None)
-    stand = camera or slots.after(_EYE) or slots.after("at") if len(mentions) else None
-    if not camera and stand is slots.after(_AIM) or (stand and stand.sort is Sort.WORD and not slots.exists(stand)):
+    cameras = [each for each in mentions if each.is_a_camera]
+    camera = max(cameras, key=lambda each: each.sort is Sort.NAME or each.is_a_name, default=None)
+    mentions = [each for each in mentions if not each.is_a_camera]
+    stand = camera or slots.after(_EYE) or slots.after("at")
+    if (not camera and stand is slots.after(_AIM)) or (
+        stand and stand.sort is Sort.WORD and not slots.exists(stand)
+    ):
         stand = None
     eye = stand and slots.things.meant(stand)
     subject = slots.place(each for each in mentions if each is not stand and (each.is_known))
     aim: Thing | str | None = None
-    is_current = "screen" in slots.cues or slots.says("from here|right now|at the moment|i see|can i see")
+    is_current = "screen" in slots.cues or slots.says(
+        "from here|right now|at the moment|i see|can i see"
+    )
     if not eye and is_current and (not subject or "picture" not in slots.cues):
         eye = _viewport(slots)
     elif eye and not camera:
         aim = subject or _ahead(slots, eye)
         if not aim and stand and stand.sort is Sort.POINT:
-            return Plan(None, {}, "a view from a point needs a direction; ask again with one, or with what to look at")
+            return Plan(
+                None,
+                {},
+                "a view from a point needs a direction; ask again "
+                "with one, or with what to look at",
+            )
         if not aim and eye.text not in slots.things.fixtures("player_start"):
             return plan("find", what="*", relation="visible_from", anchor=eye)
     elif eye and slots.after(_AIM) and not slots.says("is|does"):
@@ -59,7 +75,9 @@ def view(slots: Slots) -> Plan:
         size=size and size[0].replace("×", "x"),
         pixel=pixel[0] if pixel else "320,180" if is_centre else None,
         fov=fov and min(max(int(fov[1] or fov[2]), 1), 170),
-        lod=0 if eye and subject and not aim else None,  # so that what is not listed is not seen
+        lod=0
+        if eye and subject and subject.many and not aim
+        else None,  # so that what is not listed is not seen
     )
 
 
@@ -68,7 +86,9 @@ def _viewport(slots: Slots) -> Thing:
         return Thing(VIEW)
     cameras = slots.things.fixtures("camera")
     advice = f"a camera such as {cameras[0]}" if cameras else "a point and what to look at"
-    return Thing(VIEW, remark=f"only a live editor has a current view; for this file, give {advice}")
+    return Thing(
+        VIEW, remark=f"only a live editor has a current view; for this file, give {advice}"
+    )
 
 
 def _ahead(slots: Slots, eye: Thing) -> str | None:

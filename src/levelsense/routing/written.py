@@ -13,7 +13,10 @@ _VERBS = {"find", "compare", "verify", "place", "remember", "audit", "relate", "
 
 def written_call(text: str, tools: Mapping[str, Sequence[str]]) -> Plan | None:
     """`tools` has each tool's arguments, in order."""
-    if not (call := _CALL.fullmatch(text.strip())) or (tool := call["tool"].replace("-", "_")) not in tools:
+    if (
+        not (call := _CALL.fullmatch(text.strip()))
+        or (tool := call["tool"].replace("-", "_")) not in tools
+    ):
         return None
     rest, names = call["rest"].strip(" ("), tools[tool]
     arguments = {each[1]: each[2] or each[3] or each[4] for each in _NAMED.finditer(rest)}
