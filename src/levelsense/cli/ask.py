@@ -65,7 +65,7 @@ def _by_router(mirror: "Mirror", question: str, recorder: "Recorder") -> _Said:
 
 
 def _by_model(mirror: "Mirror", question: str, recorder: "Recorder", chat: "Endpoint") -> _Said:
-    from levelsense.agent.asking import ask_model
+    from levelsense.cli.asking import ask_model
     from levelsense.models.replies import NoAnswerError
 
     try:
