@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from levelsense.cli.ask import ask
 from levelsense.cli.atlas import atlas
 from levelsense.cli.catalog import catalog
 from levelsense.cli.evaluation import evaluation
@@ -33,6 +34,7 @@ def levelsense() -> None:
 
 for _command in tool_commands():
     levelsense.add_command(_command)
+levelsense.add_command(ask)
 levelsense.add_command(serve)
 levelsense.add_command(snapshot)
 levelsense.add_command(catalog)

@@ -88,6 +88,7 @@ PREDICATES = {
     "page": "which page this is",
     "cut": "what was left out to keep within the budget",
     "next": "a call that goes deeper",
+    "call": "the arguments to call this tool with",
 }
 
 WARNINGS = ("unit_doubt", "incomplete", "stale")

@@ -18,6 +18,7 @@ from levelsense.tools.guide import guide
 from levelsense.tools.place import place
 from levelsense.tools.relate import relate
 from levelsense.tools.remember import remember
+from levelsense.tools.reply import Answer
 from levelsense.tools.search_atlas import search_atlas
 from levelsense.tools.status import status
 from levelsense.tools.verify import verify
@@ -45,6 +46,11 @@ class Level:
         from levelsense.tools.editor import LiveEditor
 
         return LiveEditor(self.mirror) if self.mirror.revision().editor else None
+
+    def ask(self, question: str) -> Answer:
+        """`guide`, and under `answer` the reply to its call. It changes nothing."""
+        given = {"question": question, "run": True}
+        return Answer(guide.call(self.mirror, given, opens_files=True))
 
     status = status
     guide = guide
