@@ -13,7 +13,10 @@ from levelsense.evaluation.improving.episodes import episodes_of
 from levelsense.evaluation.improving.gaps import gaps_of, table_of
 from levelsense.evaluation.improving.requirements import requirements_for
 from levelsense.evaluation.records import About, Run, Step, Trace
+from levelsense.level.mirror import Mirror
+from levelsense.server.app import create_server
 from levelsense.usage import log
+from tests.interfaces.test_mcp import ask
 
 
 @pytest.fixture(autouse=True)
@@ -62,12 +65,20 @@ def test_each_sign_in_the_log_is_found_and_ranked(unrouted):
     for turn, score in ("poor", 5), ("poor", 2), ("fine", 3):
         log.write(log.Rating(turn=turn, score=score, comment=""))
     assert [(each.capability, each.score, each.signs) for each in ranked()] == [
-        ("Spare relate the error: nothing is called …", 7, {"failure": 3, "retry": 1}),
+        ("Fewer errors of relate: nothing is called …", 7, {"failure": 3, "retry": 1}),
         ('Route questions about "shadow"', 6, {"unrouted": 2}),
         ("Better answers from expand", 4, {"low rating": 1}),
         ("One call in place of many of relate", 2, {"long chain": 1}),
         ("Have find answer at the first try", 1, {"retry": 1}),
     ]
+
+
+def test_a_tool_or_argument_that_was_wished_for_is_named():
+    wishes = ("lights", {}), ("status", {"colour": "red"})
+    for (tool, _), said in zip(wishes, ask(create_server(Mirror("demo")), *wishes), strict=True):
+        logged(tool, "", (tool, "", f"!{said.content[0].text}"))
+    wanted = ["A tool called lights", "An argument of status called colour"]
+    assert [each.capability for each in ranked()] == wanted
 
 
 def test_a_run_gives_its_failures_once_each(unrouted):

@@ -1,6 +1,7 @@
 """The loop from end to end. Its repository holds a small server in place of ours."""
 
 import json
+import signal
 import subprocess
 import sys
 import tempfile
@@ -92,7 +93,12 @@ class Project:
             (self.root / name).write_text(text)
         (folder / "level.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
         (folder / "coder.py").write_text(CODER)
-        for words in ["init", "-qb", "main"], ["add", "."], ["commit", "-m", "Begin"], ["branch", "other"]:
+        for words in (
+            ["init", "-qb", "main"],
+            ["add", "."],
+            ["commit", "-m", "Begin"],
+            ["branch", "other"],
+        ):
             self.git("-c", "user.name=a", "-c", "user.email=a@b", *words)
         # Work in hand, which is staged, unstaged and untracked.
         (self.root / HEIGHTS).write_text("staged")
@@ -211,8 +217,11 @@ def test_an_agent_that_hangs_is_ended(project):
 @pytest.mark.skipif(sys.platform == "win32", reason="a signal ends a process at once there")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_an_interruption_cleans_up(project, name):
-    play = f"import signal; os.kill(os.getppid(), signal.{name}); time.sleep(600)"
-    assert project.loop(*project.words(play)).exit_code
+    play = f"import signal; os.kill(os.getppid(), signal.{name}); time.sleep(30)"
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
+    ended = project.loop(*project.words(play))
+    signal.signal(signal.SIGINT, before)
+    assert ended.exit_code
     assert project.journal()[-1]["text"] == "it was interrupted"
 
 

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 from click.testing import CliRunner
@@ -16,6 +17,8 @@ from levelsense.usage import log, ratings
 from levelsense.usage.folder import usage_folder
 from levelsense.usage.recorder import Recorder
 from tests.interfaces.test_mcp import ask, over_stdio
+from tests.web.conftest import serve  # noqa: F401
+from tests.web.test_http_mcp import talk
 
 
 def record(*calls, question=""):
@@ -54,6 +57,15 @@ def test_a_server_logs_what_it_answered_and_what_it_refused():
     assert (answered.is_error, answered.characters) == (False, len(results[0].content[0].text))
     assert refused.is_error and refused.turn == answered.turn
     assert "hunter2" not in refused.arguments
+
+
+def test_calls_over_http_are_logged(serve, builder):  # noqa: F811
+    builder.put("Crate")
+    talk(serve(builder.save()), ("status", {}))
+    deadline = time.monotonic() + 30
+    while not log.read().calls and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert (log.read().calls[0].via, log.read().calls[0].tool) == ("http", "status")
 
 
 def test_a_log_that_hangs_or_fails_does_not_touch_a_call(monkeypatch, caplog):

@@ -9,7 +9,6 @@ from typing import Any
 import click
 
 from levelsense.cli.evaluation import plan_options
-from levelsense.cli.progress import showing_progress
 from levelsense.errors import ArgumentError, one_line, printable
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="As JSON.")
@@ -106,8 +105,7 @@ def loop(
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up
     try:
         work = Loop(Plan(**options), wishes, folder, lambda e: click.echo(one_line(e), err=True))
-        with showing_progress():
-            work.run()
+        work.run()
     except OSError as error:
         raise ArgumentError(f"the loop stopped: {error}; make room, or give --output") from error
     finally:

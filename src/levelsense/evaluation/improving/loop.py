@@ -73,6 +73,7 @@ class Loop:
         self._folder.mkdir(parents=True, exist_ok=True)
         self._note("start", f"from commit {self._commit}; what is not committed takes no part")
         try:
+            self._note("bank", "reading it" if self._plan.banks else "making one")
             self._plan = trial.with_one_bank(self._plan, self._folder / "bank")
             self._run()
         except BaseException as error:

@@ -22,7 +22,7 @@ LOW_RATING = 2
 LONGEST_CHAIN = 3  # guide, and the two calls that a question should need
 ROUTING = "Route questions"  # the table parts these by their words
 
-_UNROUTED = re.compile(r"^guide none\b", re.MULTILINE)
+_UNROUTED = re.compile(r"^guide none\b(?! or\b)", re.MULTILINE)
 _NOT_READY = "not ready yet"
 _VALUES = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\S*[\d/\\]\S*""")
 
@@ -48,8 +48,12 @@ def _of_failures(moves: list[Move]) -> Iterator[Sign]:
 def _remedy(move: Move) -> str:
     if move.reply.startswith(_NOT_READY):
         return f"Answer {move.tool} in time"
+    if move.reply.startswith("there is no tool"):
+        return f"A tool called {move.tool:.40}"
+    if wanted := re.search(r"has no argument '(\w{1,40})'", move.reply):
+        return f"An argument of {move.tool} called {wanted[1]}"
     cause = _VALUES.sub("…", re.split(r";|\. ", move.reply)[0])[:70]
-    return f"Spare {move.tool:.40} the error: {cause}"
+    return f"Fewer errors of {move.tool:.40}: {cause}"
 
 
 def _of_effort(moves: list[Move]) -> Iterator[Sign]:
