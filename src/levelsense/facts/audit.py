@@ -74,6 +74,7 @@ class Audit(Struct, kw_only=True):
     objects: int
     checks: list[str]
     counts: dict[str, int]  # of findings, by severity
+    kinds: dict[str, int]  # of the errors and warnings
     suppressed: int
     fail_on: str | None
     verdict: str | None  # only with `fail_on`
@@ -88,10 +89,12 @@ def audit_of(
     findings = findings_in(level, None if place.handle == WHOLE_LEVEL else place.box, rows, kinds)
     severities = findings.cases.severities[findings.starts[:-1]]
     verdict = None if fail_on is None else _verdict(len(rows), severities <= fail_on)
+    slips = np.bincount(findings.kinds[severities < Severity.INFO]).tolist()
     return Audit(
         objects=len(rows),
         checks=list(map(str, kinds)),
         counts={each.name.lower(): int(np.count_nonzero(severities == each)) for each in Severity},
+        kinds={str(KINDS[kind]): count for kind, count in enumerate(slips) if count},
         suppressed=findings.suppressed,
         fail_on=None if fail_on is None else fail_on.name.lower(),
         verdict=verdict,

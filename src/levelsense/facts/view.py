@@ -146,6 +146,15 @@ class Unseen(Struct, kw_only=True):
     pixels_behind_glass: int
 
 
+class Sought(Struct, kw_only=True):
+    """How much of a target is in a view that was not aimed at it."""
+
+    target: str
+    pixels: int
+    objects: int  # that own any
+    of: int
+
+
 class Depth(Struct):
     near: float
     far: float
@@ -183,6 +192,7 @@ class View(Struct, kw_only=True):
     pixel: Pixel | None
     depth: Depth | None
     is_fov_assumed: bool = False  # the editor does not tell its viewport's
+    sought: Sought | None = None
     framing: Framed | None = None
     opinion: Opinion | None = None
     verdict: str | None = None

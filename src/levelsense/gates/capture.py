@@ -11,7 +11,7 @@ from levelsense.gates.claims import Claim
 from levelsense.gates.outcome import Outcome, UndecidedError
 from levelsense.gates.relations import objects_of
 from levelsense.level.revision import Revision
-from levelsense.places.resolve import Place, look_up
+from levelsense.places.resolve import Place, has_heading
 from levelsense.spatial.bodies import bodies_of
 from levelsense.srgb import LUMINANCE, to_linear
 from levelsense.view.camera import Camera
@@ -38,13 +38,7 @@ def camera_for(level: Revision, claim: Claim, subject: Place) -> Camera:
     """The one that the claim names, or else the best that there is."""
     if not claim.other:
         return frame(level, subject).camera
-    stand = look_up(level, claim.other)
-    has_heading = claim.other.casefold() == "@view" or (
-        stand
-        and stand.fixture is not None
-        and level.scene.fixture_direction(stand.fixture) is not None
-    )
-    aim = claim.aim or (None if has_heading else subject.handle)
+    aim = claim.aim or (None if has_heading(level, claim.other) else subject.handle)
     return aim_from(level, claim.other, aim, None, SIZE).camera
 
 

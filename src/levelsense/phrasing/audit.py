@@ -11,7 +11,7 @@ from levelsense.phrasing.paging import Request, page_of
 
 _SUBJECT = "audit"
 _MOST_NAMED = 4
-_MOST_ON_A_PAGE = 12
+_FEW, _MOST_ON_A_PAGE = 6, 12
 _NOTHING_CHECKED = "no object is here, so nothing was checked"
 _REASONS = {
     "on_its_own": None,
@@ -110,6 +110,8 @@ def phrase_audit(audit: Audit, request: Request) -> Iterator[Document]:
         words = "these checks found nothing" if audit.objects else _NOTHING_CHECKED
         yield Document([*opening, say(_SUBJECT, "none", Text(words))])
         return
+    if sum(audit.kinds.values()) > _FEW:  # so that no kind of slip waits for a later page
+        opening.append(say(_SUBJECT, "holds", measures.tally(audit.kinds)))
     frames = {
         each.fix.frame for each in audit.findings.first(_MOST_ON_A_PAGE * request.page) if each.fix
     }

@@ -95,6 +95,14 @@ def look_up(level: Revision, text: str) -> Place | None:
     return in_the_level(level, text) or by_a_note(level, _bare(text))
 
 
+def has_heading(level: Revision, text: str) -> bool:
+    """As a camera has, so that it needs nothing to look at."""
+    if text.strip().casefold() == VIEW:
+        return True
+    fixture = place.fixture if (place := look_up(level, text)) else None
+    return fixture is not None and level.scene.fixture_direction(fixture) is not None
+
+
 def by_a_note(level: Revision, text: str) -> Place | None:
     for note in notes_of(level):
         if note.spot and (plain_name(text) or "") in (note.handle, plain_name(note.name)):

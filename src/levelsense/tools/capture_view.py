@@ -3,6 +3,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from levelsense.arrays import Array
 from levelsense.errors import ArgumentError, nearest
 from levelsense.facts import viewpoints
 from levelsense.facts.plan import PlanView
@@ -10,6 +11,8 @@ from levelsense.facts.view import View
 from levelsense.gsdl.budget import DEFAULT_BUDGET
 from levelsense.level.revision import Revision
 from levelsense.phrasing.view.reply import phrase_picture, rows_within
+from levelsense.places.anchors import read_anchor
+from levelsense.places.resolve import Place, has_heading
 from levelsense.tools.arguments import Characters, Page
 from levelsense.tools.declaration import tool
 from levelsense.tools.plans import Show, plan_view
@@ -57,7 +60,10 @@ def capture_view(
         raise ArgumentError("mode=editor needs a live editor, and this level has none; drop mode")
     sides = viewpoints.parse_size(size or viewpoints.SIZE)
     spot = viewpoints.parse_pixel(pixel, *sides) if pixel else None
-    if target:
+    sought = None
+    if target and eye and not look_at and has_heading(level, eye):
+        aim, sought = viewpoints.aim_from(level, eye, None, fov, sides), _sought(level, target)
+    elif target:
         _refuse("target chooses its own camera", eye=eye, look_at=look_at)
         aim = viewpoints.aim_at_target(level, target, fov, sides)
     else:
@@ -67,11 +73,16 @@ def capture_view(
     from levelsense.facts.seeing.capture import Wishes, capture
 
     subject = aim.subject.object if aim.subject else None
-    wishes = Wishes(mode, is_final, lod, rows_within(lod, budget), page, subject, spot)
+    wishes = Wishes(mode, is_final, lod, rows_within(lod, budget), page, subject, spot, sought)
     view = capture(level, aim.camera, wishes)
     view.framing, view.is_fov_assumed = aim.framing, aim.is_fov_assumed
     view.verdict = aim.framing.verdict if aim.framing else None
     return with_opinion(view, question, page, started) if question else view
+
+
+def _sought(level: Revision, target: str) -> tuple[str, Array]:
+    found = read_anchor(level, target)
+    return target, found.rows(level.scene) if isinstance(found, Place) else found.rows
 
 
 def _one_of(name: str, given: str, valid: tuple[str, ...]) -> str:

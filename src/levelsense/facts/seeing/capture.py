@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from levelsense.arrays import to_point
+from levelsense.arrays import Array, to_point
 from levelsense.facts.camera import native_camera
-from levelsense.facts.seeing.mishaps import seen_from_behind, unseen
+from levelsense.facts.seeing.mishaps import seen_from_behind, sought, unseen
 from levelsense.facts.seeing.pixel import pixel_at
 from levelsense.facts.seeing.sight import Sight
 from levelsense.facts.seeing.surroundings import surroundings_of
@@ -35,6 +35,7 @@ class Wishes(NamedTuple):
     page: int
     subject: int | None  # the object that is looked at
     pixel: tuple[int, int] | None
+    sought: tuple[str, Array] | None = None  # a target, and its objects
 
 
 def capture(level: Revision, camera: Camera, wishes: Wishes) -> View:
@@ -83,6 +84,7 @@ def capture(level: Revision, camera: Camera, wishes: Wishes) -> View:
         unseen=unseen(sight, wishes.subject),
         pixel=wishes.pixel and pixel_at(sight, *wishes.pixel),
         depth=depth,
+        sought=wishes.sought and sought(sight, *wishes.sought),
     )
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from levelsense.arrays import Array
 from levelsense.facts.seeing.sight import Sight
-from levelsense.facts.view import Unseen
+from levelsense.facts.view import Sought, Unseen
 from levelsense.view.ownership.senses import atmosphere_of, is_ground
 
 _SAMPLES = 2000
@@ -17,6 +18,11 @@ def unseen(sight: Sight, subject: int | None) -> Unseen | None:
         handle=sight.scene.objects.handles.handle(subject),
         pixels_behind_glass=int(np.count_nonzero(sight.behind.owners == subject)),
     )
+
+
+def sought(sight: Sight, target: str, rows: Array) -> Sought:
+    pixels = sight.census.pixels[np.isin(sight.census.rows, rows)]
+    return Sought(target=target, pixels=int(pixels.sum()), objects=len(pixels), of=len(rows))
 
 
 def seen_from_behind(sight: Sight) -> str | None:

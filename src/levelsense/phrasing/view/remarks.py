@@ -34,6 +34,14 @@ def warnings(view: View) -> list[Line]:
     if view.is_fov_assumed:
         words = "the editor does not tell its field of view; give fov if it is not this"
         lines.append(say("view", "editor", fields(fov=Number(view.fov, 0, "°", True)), Text(words)))
+    if sought := view.sought:
+        said = "it is in this view" if sought.pixels else "it is out of the frame, or hidden"
+        counts = fields(
+            target=measures.prose(sought.target, 60),
+            objects=Number(sought.objects),
+            of=Number(sought.of),
+        )
+        lines.append(say("target", "pixels", Number(sought.pixels), counts, Text(said)))
     if unseen := view.unseen:
         words = "it is hidden by other things, or too small to own a pixel"
         if unseen.pixels_behind_glass:

@@ -58,6 +58,9 @@ def between(query: Query) -> Hits:
     # Where they overlap along the way, like two slanted walls, their middles bound the lane.
     low, high = (start[1], end[0]) if start[1] < end[0] else (np.mean(start), np.mean(end))
     rows = rows[~np.isin(rows, np.concatenate([first.rows, second.rows]))]
+    # What two things stand on is between them only for one who asks for a road or a floor.
+    if not (is_upright or bodies.is_ground[rows].all()):
+        rows = rows[~bodies.is_ground[rows]]
     passed = bodies.centres[rows] @ along
     rows, passed = rows[(passed > low) & (passed < high)], passed[(passed > low) & (passed < high)]
     share = ((passed - first.centre @ along) / max(run @ along, 1e-9))[:, None]
