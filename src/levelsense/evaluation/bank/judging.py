@@ -80,5 +80,9 @@ def _first_word(given: Any) -> str:
 
 
 def _plain(given: Any) -> str:
-    letters = re.sub(r"[\W_]", "", str(given).casefold().removeprefix("the ").removeprefix("a "))
+    letters = re.sub(
+        r"[\s_\"'`*]|(?<=[a-z])-|\.$",
+        "",
+        str(given).casefold().removeprefix("the ").removeprefix("a "),
+    )
     return _COMPASS.get(letters, letters)

@@ -38,6 +38,8 @@ def read_answer(reading: Reading, reply: dict[str, Any]) -> Any:
         return any(each in reading.has for each in _listed(value))
     if reading.take == "count":
         return len(_listed(value))
+    if reading.take == "any":
+        return bool(value)
     if reading.take == "first":
         value = next(iter(_listed(value)), None)
     if isinstance(value, str):
@@ -67,7 +69,7 @@ def is_in_text(expected: Expected, reading: Reading, given: Any, text: str) -> b
     """Whether one who had only the text could give this answer."""
     match expected:
         case Number():
-            rounding = max(0.03 * abs(given), 0.01)
+            rounding = max(0.05 * abs(given), 0.01)
             alike = (each for each in _figures(text) if abs(each - given) <= rounding)
             return any(is_right(expected, each) for each in alike)
         case Names():

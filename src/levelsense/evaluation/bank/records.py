@@ -72,7 +72,7 @@ class Reading(Record, frozen=True):
 
     key: str  # with dots, as `matches.0.name`; a key after a list is read from every row
     where: dict[str, tuple[str, ...]] = {}  # keeps the rows that have one of these values
-    take: Literal["all", "first", "count"] = "all"
+    take: Literal["all", "first", "count", "any"] = "all"
     has: tuple[str, ...] = ()  # the answer is whether any of these is there
     sign: tuple[str, ...] = ()  # words that one line of the text has if the answer is yes
     scale: float = 1

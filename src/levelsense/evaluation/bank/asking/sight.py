@@ -8,6 +8,7 @@ from levelsense.evaluation.bank.kits.layout import Thing
 from levelsense.evaluation.bank.kits.views import View
 from levelsense.evaluation.bank.records import Names, Number, Reading, YesNo
 
+_SHOWN = Reading("sought.pixels", take="any", sign=("it is in this view",))
 _PIXELS = 640 * 360  # of a picture whose size is not given
 
 
@@ -21,7 +22,7 @@ def view_largest(study: Study) -> Iterator[Draft]:
         (thing, most), (_, next_most) = [*view.shares.items(), (None, 0.0)][:2]
         if thing and thing not in study.faulty and most > 1.15 * next_most:
             name = view.camera.name
-            calls = call("capture_view", eye=name)
+            calls = call("capture_view", eye=name, lod=0)
             yield Draft({"camera": name}, Names((thing.name,)), calls, Reading("objects.0.name"))
 
 
@@ -30,9 +31,8 @@ def view_shows(study: Study) -> Iterator[Draft]:
         for thing in study.props():
             if (shown := view.shows(thing)) is not None:
                 name = view.camera.name
-                calls = call("capture_view", eye=name, lod=0)
-                reading = Reading("objects.name", has=(thing.name,), sign=(f"{thing.name} pixels",))
-                yield Draft({"camera": name, "a": thing.name}, YesNo(shown), calls, reading)
+                calls = call("capture_view", eye=name, target=thing.name, lod=3)
+                yield Draft({"camera": name, "a": thing.name}, YesNo(shown), calls, _SHOWN)
 
 
 def view_sky(study: Study) -> Iterator[Draft]:
@@ -55,10 +55,8 @@ def viewport_shows(study: Study) -> Iterator[Draft]:
         for noun, sure, might in study.nouns():
             shown = any(view.shows(each) for each in sure)
             if shown or all(view.shows(each) is False for each in might):
-                calls = call("capture_view", eye=view.camera.name, lod=2)
-                assets = tuple(sorted({each.piece.name for each in sure}))
-                reading = Reading("objects.asset", has=assets, sign=(noun, " pixels "))
-                yield Draft(noun_slots(noun), YesNo(shown), calls, reading, _through(view))
+                calls = call("capture_view", eye=view.camera.name, target=noun, lod=3)
+                yield Draft(noun_slots(noun), YesNo(shown), calls, _SHOWN, _through(view))
 
 
 def _sightlines(study: Study) -> Iterator[tuple[Thing, Thing, bool]]:

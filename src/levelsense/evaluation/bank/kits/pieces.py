@@ -75,7 +75,9 @@ def modelled(name: str, shapes: Sequence[Any], material: str, color: Point) -> P
 def load(folder: Path, name: str) -> Piece:
     """A piece by its file's name. `file/node` is one node of a file, about its own pivot."""
     file, _, node = name.partition("/")
-    scene = trimesh.load_scene(min(Path(folder).glob(f"{file}.*")), process=False)
+    if not (paths := sorted(Path(folder).glob(f"{file}.*"))):
+        raise ValueError(f"it has no piece {file}")
+    scene = trimesh.load_scene(paths[0], process=False)
     surfaces = []
     for each in (
         [node] if node else sorted(scene.graph.nodes_geometry, key=lambda n: scene.graph[n][1])
