@@ -11,13 +11,17 @@ from levelsense.atlas.records import Index
 from levelsense.atlas.results import found_at
 from levelsense.atlas.scoring import Demand
 from levelsense.atlas.shelf import shelf_of
-from levelsense.atlas.stored import NO_ATLAS, is_out_of_date
+from levelsense.atlas.stored import is_out_of_date
 from levelsense.atlas.vocabulary import Matches, Vocabulary, vocabulary_of
 from levelsense.atlas.wishes import Wish, wishes_in
 from levelsense.facts.atlas import AtlasSearch, Found, Reason
 from levelsense.level.revision import Revision
 from levelsense.models.embedder import Embedder
 
+_NO_VIEWS = (
+    "notes, names, rooms and terrain, but no views: "
+    "there is no atlas until the user runs levelsense atlas build"
+)
 _LEAST_MET = 0.52  # of the query's weight
 _LEAST_OF_THE_BEST = 0.6
 _CANDIDATES = 3000
@@ -30,7 +34,10 @@ def search_text(level: Revision, text: str, limit: int = 5) -> AtlasSearch:
     notes = NoteSearch(level)
     search = AtlasSearch(results=notes.found(text, embedder, limit), by="text", notes=len(notes))
     if index is None:
-        search.remarks.append(f"only notes were searched: {NO_ATLAS}")
+        from levelsense.atlas.by_clues import add_by_clues
+
+        add_by_clues(level, search, text, limit)
+        search.remarks.append(_NO_VIEWS)
     else:
         search.viewpoints, search.is_out_of_date = len(index), is_out_of_date(level, index)
         views = _ViewSearch(level, index, notes, text, embedder) if len(index) else None

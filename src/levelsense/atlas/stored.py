@@ -15,7 +15,7 @@ from levelsense.facts.atlas import AtlasStatus, StoredView
 from levelsense.level.revision import Revision
 from levelsense.view.camera import Camera
 
-NO_ATLAS = "this level has no atlas yet; run: levelsense atlas build LEVEL"
+NO_ATLAS = "this level has no atlas yet; the user can run: levelsense atlas build LEVEL"
 
 
 def is_out_of_date(level: Revision, index: Index) -> bool:

@@ -36,7 +36,7 @@ class Trait(Enum):
     VAPOUR = "cloud smoke fog glow particle fx vfx"
 
 
-_KNOWN = "(thing)"
+KNOWN = "(thing)"
 # Kinds of the lexicon, or plain words. The first line that fits decides.
 _NATURES = {
     Nature.AIRBORNE: "cloud sun moon star planet sky bird insect bat fish ghost drone aircraft "
@@ -67,7 +67,7 @@ def kinds_of(assets: list[Asset]) -> list[frozenset[str]]:
         heads = [term.kind for term in heads_of(reader.terms(words_of(form))) if term.kind]
         if not heads:
             return frozenset(words_of(form))
-        return frozenset({_KNOWN, *(kind.name for kind in heads[0].wider)})
+        return frozenset({KNOWN, *(kind.name for kind in heads[0].wider)})
 
     return list(map(kinds, forms))
 
@@ -86,4 +86,4 @@ def have_trait(kinds: list[frozenset[str]], trait: Trait) -> Array:
 @cache
 def _nature(kinds: frozenset[str]) -> Nature:
     fitting = (nature for nature, names in _NATURES.items() if not kinds.isdisjoint(names.split()))
-    return next(fitting, Nature.PROP if _KNOWN in kinds else Nature.UNKNOWN)
+    return next(fitting, Nature.PROP if KNOWN in kinds else Nature.UNKNOWN)

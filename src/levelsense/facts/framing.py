@@ -51,6 +51,24 @@ class Viewpoint(Framed, kw_only=True):
     viewport_note: str | None = None
 
 
+class SavedView(Struct, kw_only=True):
+    """A camera that was remembered. It has no target, so nothing is judged."""
+
+    eye: Point
+    look_at: Point
+    fov: float
+    heading: float
+    pitch: float
+    width: int
+    height: int
+    native: NativeCamera
+    coverage: None = None
+    visible: None = None
+    verdict: None = None
+    viewport_moved: bool | None = None
+    viewport_note: str | None = None
+
+
 def framed_of(level: Revision, place: Place, shot: Shot) -> Framed:
     handles, faced = level.scene.objects.handles, shot.before_its_front
     blockers = [

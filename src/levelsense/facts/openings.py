@@ -18,6 +18,7 @@ from levelsense.spatial.survey import survey_of
 
 KINDS = ("entrance", "passage", "window", "skylight")
 OUTSIDE = "outside"
+_WORDS = {"door": KINDS[:2], "doorway": KINDS[:2], "exit": KINDS[:1], "opening": KINDS}
 
 
 class Pose(Struct):
@@ -60,6 +61,7 @@ class FoundOpenings(Struct, kw_only=True):
     nearest: NearestSpace | None
     spaces: list[str]
     open_to: list[str]  # other spaces, across a floor or a drop that has no frame
+    kinds: tuple[str, ...]  # that were asked for
     counts: dict[str, int]
     passable: int | None
     chinks: int
@@ -69,7 +71,15 @@ class FoundOpenings(Struct, kw_only=True):
     openings: Listing[OpeningFacts]
 
 
-def find_openings(level: Revision, place: Place | None, kind: str | None = None) -> FoundOpenings:
+def kinds_called(word: str) -> tuple[str, ...]:
+    """The kinds of opening that a word stands for, if any."""
+    word = word.strip().casefold().removeprefix("the ").removesuffix("s")
+    return (word,) if word in KINDS else _WORDS.get(word, ())
+
+
+def find_openings(
+    level: Revision, place: Place | None, kind: str | None = None, ways: tuple[str, ...] = KINDS
+) -> FoundOpenings:
     """Of the spaces at a place; or with none, of all spaces or those of one kind."""
     every, player = spaces_of(level), level.settings.player
     spaces, unmeasured = every.within(None) if place is None else _spaces_at(level, place)
@@ -77,7 +87,7 @@ def find_openings(level: Revision, place: Place | None, kind: str | None = None)
     pairs = {id(each): (space, each) for space in reversed(spaces) for each in space.openings}
     own = [each for each in pairs.values() if place and _handle(*each) == place.handle]
     found = sorted(
-        own or pairs.values(),
+        own or (pair for pair in pairs.values() if pair[1].kind in ways),
         key=lambda pair: (KINDS.index(pair[1].kind), bool(pair[1].obstacle), -pair[1].width),
     )
     standing, solid, nearest = "everywhere" if place is None else "enclosed", None, None
@@ -93,6 +103,7 @@ def find_openings(level: Revision, place: Place | None, kind: str | None = None)
         nearest=nearest,
         spaces=[space.handle for space in spaces],
         open_to=[each.handle for each in _open_to(spaces)],
+        kinds=ways,
         counts={kind: counts[kind] for kind in KINDS if counts[kind]},
         passable=None
         if survey_of(level).unit_doubt

@@ -74,6 +74,7 @@ class Description(Struct, kw_only=True):
     enrichment: list[str]
     assets: Listing[AssetCount]
     families: Listing[AssetCount]
+    commonest: dict[str, int]  # the two assets that are placed most often
     ground: Named
     backdrop: Named
     strays: Named
@@ -136,6 +137,7 @@ def describe(level: Revision, place: Place, lod: int, channels: Collection[str])
         enrichment=descriptions.sources(described) if "assets" in channels else [],
         assets=asset_listing(scene, counts, lengths, descriptions),
         families=family_listing(survey, counts, lengths, descriptions),
+        commonest={scene.assets[e].name: int(counts[e]) for e in top(counts, 2) if counts[e]},
         ground=named(level, _underfoot(scene, rows[parts == Part.GROUND], box)),
         backdrop=named(level, rows[parts == Part.BACKDROP]),
         strays=named(level, rows[parts == Part.STRAY]),

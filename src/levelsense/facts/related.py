@@ -1,29 +1,37 @@
 """Facts about the things that stand in a relation to an anchor."""
 
 from collections import deque
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
-from levelsense.arrays import Array, Point, to_point
+from levelsense.arrays import Array, Point, lengths, to_point
+from levelsense.catalog.how import How
 from levelsense.facts.listing import Listing
+from levelsense.facts.misses import looser_counts, relations_of
 from levelsense.facts.search import Match, Way, matched_ways
 from levelsense.facts.things import placed_fields
 from levelsense.level.revision import Revision
 from levelsense.places.called import objects_called
-from levelsense.places.phrases import Phrase
+from levelsense.places.phrases import ANYTHING, Phrase
 from levelsense.places.questions import run_phrase
 from levelsense.places.resolve import Place
 from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL
 from levelsense.spatial.bodies import Pairs
+from levelsense.spatial.extent import Part
 from levelsense.spatial.relations.anchors import POINT, Anchor
+from levelsense.spatial.relations.bearings import WINDS
 from levelsense.spatial.relations.hits import Hits, Rejection
 from levelsense.spatial.relations.table import RANKINGS, RELATIONS
+from levelsense.spatial.survey import survey_of
 
 _MOST_REJECTED = 4
+_MOST_FAMILIES = 24
+_NOT_OF_NEIGHBOURS = (*RANKINGS, *WINDS, "between", "visible_from")
 _REMEMBERED = 4  # searches, for their later pages
 _BLOCK = 24  # matches whose evidence is measured at once
 
@@ -33,6 +41,7 @@ class Related(Match, kw_only=True):
     anchor: str
     distance: float | None  # from surface to surface
     direction: str | None  # as seen from the anchor
+    rise: float | None  # of its centre over the anchor's, where it is steeply up or down
     visible: float | None  # the share that is seen, for visible_from
 
 
@@ -44,6 +53,7 @@ class Rejected(Struct, kw_only=True):
     distance: float | None
     reason: str
     blocked_by: str | None
+    relations: list[str]  # that do hold, where nothing matched
 
 
 class FoundRelated(Struct, kw_only=True):
@@ -60,6 +70,8 @@ class FoundRelated(Struct, kw_only=True):
     matches: Listing[Related]
     matched: list[Way]
     rejected: list[Rejected]
+    families: dict[str, int]  # of the matches, in their order
+    instead: dict[str, int]  # where nothing matched: other relations, and how many they hold for
 
 
 class _Searches(deque[tuple[object, FoundRelated]]):
@@ -83,7 +95,12 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
     if place.handle != WHOLE_LEVEL:
         rows = np.intersect1d(rows, place.rows(scene), assume_unique=True)
     is_ranking = phrase.relation in RANKINGS
+    if is_ranking and phrase.what == ANYTHING:  # or else the floor is always the closest
+        rows = rows[survey_of(level).parts[rows] != Part.GROUND]
+    phrase = _from_one(level, phrase)
     anchor, hits = run_phrase(level, phrase, rows, (limit or 1) + 1)
+    if phrase.relation == "visible_from":
+        hits = _largest_in_view_first(anchor, hits)
     rejections = hits.rejected
     if is_ranking:  # the runner-up shows by how much the winner wins
         kept = np.arange(len(hits.measures)) < (limit or 1)
@@ -111,7 +128,9 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
         )
 
     listed = found[:limit]
+    is_a_miss = not len(found) and phrase.relation not in _NOT_OF_NEIGHBOURS
     within = "" if phrase.within is None else f"; here within {phrase.within:g} m"
+    within += "; the ground is left out" * (is_ranking and phrase.what == ANYTHING)
     return FoundRelated(
         what=phrase.what,
         relation=phrase.relation,
@@ -127,8 +146,39 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
             range(len(listed)), match, lambda: int((listed == handles.longest(listed)).argmax())
         ),
         matched=matched_ways(level, called, found),
-        rejected=_rejected(phrase, anchor, rejections),
+        rejected=_rejected(phrase, anchor, rejections, is_explained=is_a_miss),
+        families=_families(level, found),
+        instead=looser_counts(anchor, rows, phrase.relation, phrase.within) if is_a_miss else {},
     )
+
+
+def _from_one(level: Revision, phrase: Phrase) -> Phrase:
+    """A viewer called `character` is the one of that name, and not all that are of its kind."""
+    if RELATIONS[phrase.relation].takes_many:
+        return phrase
+    words, handles = phrase.anchor.removeprefix("the "), level.scene.objects.handles
+    if len(own := handles.rows(words, exact=False)) != 1:
+        return phrase
+    ways = objects_called(level, words).ways
+    is_alone = np.count_nonzero(ways == How.NAME) == 1 < len(ways)
+    return phrase._replace(anchor=handles.handle(own[0])) if is_alone else phrase
+
+
+def _largest_in_view_first(anchor: Anchor, hits: Hits) -> Hits:
+    bodies, (rows, viewers) = anchor.bodies, hits.pairs
+    eyes = np.where((viewers == POINT)[:, None], anchor.centre, bodies.centres[viewers])
+    spans = bodies.girths[rows] / np.maximum(lengths(bodies.centres[rows] - eyes), 1e-6)
+    order = np.argsort(-(1 - hits.measures) * spans**2, kind="stable")
+    return replace(hits, pairs=hits.pairs.take(order), measures=hits.measures[order])
+
+
+def _families(level: Revision, rows: Array) -> dict[str, int]:
+    survey = survey_of(level)
+    families, firsts, counts = np.unique(
+        survey.families[level.scene.objects.assets[rows]], return_index=True, return_counts=True
+    )
+    order = np.argsort(firsts)[:_MOST_FAMILIES]
+    return {survey.family_names[families[at]]: int(counts[at]) for at in order}
 
 
 def _distances(phrase: Phrase, anchor: Anchor, pairs: Pairs) -> Array:
@@ -150,28 +200,37 @@ def _evidence(phrase: Phrase, anchor: Anchor, hits: Hits, block: int) -> list[di
     names = hits.names(pairs).tolist() if hits.names else [relation] * len(chosen)
     has_direction = RELATIONS[relation].takes_a_point and relation != "between"
     origins = np.where((pairs.b == POINT)[:, None], anchor.centre, bodies.centres[pairs.b])
+    offsets, heights = bodies.centres[pairs.a] - origins, bodies.sizes[:, 2]
+    # Things that share their heights are level, wherever their centres are.
+    shared = heights[pairs.a] + np.where(pairs.b == POINT, 0, heights[pairs.b])
+    are_steep = 2 * np.abs(offsets[:, 2]) > np.maximum(lengths(offsets * (1, 1, 0)), shared)
     return [
         {
             "relation": name,
             "anchor": _anchor_name(phrase, anchor, part),
             "distance": None if np.isnan(distance) else float(distance),
             "direction": compass_point(offset) if has_direction else None,
+            "rise": float(offset[2]) if has_direction and is_steep else None,
             "visible": float(1 - measure) if relation == "visible_from" else None,
         }
-        for name, part, distance, offset, measure in zip(
+        for name, part, distance, offset, is_steep, measure in zip(
             names,
             pairs.b.tolist(),
             _distances(phrase, anchor, pairs),
-            bodies.centres[pairs.a] - origins,
+            offsets,
+            are_steep,
             hits.measures[chosen],
             strict=True,
         )
     ]
 
 
-def _rejected(phrase: Phrase, anchor: Anchor, rejections: list[Rejection]) -> list[Rejected]:
+def _rejected(
+    phrase: Phrase, anchor: Anchor, rejections: list[Rejection], *, is_explained: bool
+) -> list[Rejected]:
     objects, kept = anchor.bodies.scene.objects, rejections[:_MOST_REJECTED]
     pairs = Pairs(*np.array([each[:2] for each in kept], int).reshape(-1, 2).T)
+    held = relations_of(anchor, pairs) if is_explained and kept else [[] for _ in kept]
     return [
         Rejected(
             handle=objects.handles.handle(each.row),
@@ -181,6 +240,9 @@ def _rejected(phrase: Phrase, anchor: Anchor, rejections: list[Rejection]) -> li
             distance=None if np.isnan(distance) else float(distance),
             reason=each.reason,
             blocked_by=objects.handles.handle(each.blocker) if each.blocker >= 0 else None,
+            relations=relations,
         )
-        for each, distance in zip(kept, _distances(phrase, anchor, pairs), strict=True)
+        for each, distance, relations in zip(
+            kept, _distances(phrase, anchor, pairs), held, strict=True
+        )
     ]

@@ -1,5 +1,6 @@
 """Facts about a walk from one place to another."""
 
+import math
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -25,6 +26,7 @@ from levelsense.spatial.walking.walker import Attempt, Walker, walker_of
 
 _MOST_LANDMARKS = 4
 _MOST_BARRIERS = 4
+_ONE_BARRIER = 2.0  # metres
 _NEARBY = 30.0  # metres, within which a landmark has few of its kind
 
 
@@ -222,8 +224,14 @@ def _via(level: Revision, feet: Array, ends: tuple[str, str]) -> list[str]:
 
 
 def _explain(route: Route, level: Revision, barriers: list[Barrier]) -> None:
-    found = [_spot(level, *each) for each in barriers]
-    route.barriers = list({(each.kind, *each.objects): each for each in found}.values())[
-        :_MOST_BARRIERS
-    ]
+    found: list[Spot] = []
+    for new in (_spot(level, *each) for each in barriers):
+        # One merged mesh may bar the way in several places.
+        if not any(
+            (old.kind, old.objects) == (new.kind, new.objects)
+            and math.dist(old.position, new.position) < _ONE_BARRIER
+            for old in found
+        ):
+            found.append(new)
+    route.barriers = found[:_MOST_BARRIERS]
     route.blocked_by = list(dict.fromkeys(name for each in route.barriers for name in each.objects))

@@ -6,6 +6,7 @@ from msgspec import Struct
 from levelsense.arrays import Array, Point, group_rows, top
 from levelsense.catalog.how import How
 from levelsense.catalog.matching import NameIndex
+from levelsense.catalog.pieces import are_one_thing
 from levelsense.facts.inventory import AssetCount, Named, asset_listing
 from levelsense.facts.leads import leads_for
 from levelsense.facts.listing import Listing
@@ -15,11 +16,13 @@ from levelsense.level.revision import Revision
 from levelsense.places.called import Called, catalog_of, objects_called
 from levelsense.places.resolve import Place
 from levelsense.scene.columns import Scene
+from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL, Handles
 from levelsense.spatial.survey import survey_of
 
 _MOST_NAMED = 8
-_MOST_KINDS = 30
+_MOST_KINDS = 20
+_SAMPLE = 4096
 _NOTHING = Named(0, [])
 
 
@@ -59,7 +62,10 @@ class Found(Struct, kw_only=True):
     matched: list[Way]
     elsewhere: int  # matches outside the region
     fixtures: Listing[FixtureDetail]
+    side: str | None  # of the level, by the compass, where they gather on one
+    may_be_one: bool  # the matches are named as the pieces of one thing, and touch
     # None of these is counted in the total.
+    similar_fixtures: Named  # that bear only the last word
     groups: Named
     with_such_parts: Named
     not_loaded: Named
@@ -95,11 +101,10 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
     rows = called.rows if is_whole else inside[np.isin(inside, called.rows, kind="table")]
     counts = np.bincount(objects.assets[rows], minlength=len(scene.assets))
     present = np.bincount(objects.assets[inside], minlength=len(scene.assets))
-    fixtures = np.intersect1d(
-        scene.fixtures_in(None if is_whole else place.box), indexes.fixtures.matching(what)
-    )
-    groups = np.flatnonzero(np.isin(sites.name_ids, catalog.sites.matching(what)))
-    groups = groups[groups >= len(scene.fixtures)]
+    fixtures_here = scene.fixtures_in(None if is_whole else place.box)
+    fixtures = np.intersect1d(fixtures_here, indexes.fixtures.matching(what))
+    by_last_word = np.intersect1d(fixtures_here, indexes.fixtures.matching(what.split(" ")[-1]))
+    groups = groups_called(level, what)
     is_unknown = not (len(called.rows) or len(fixtures) or len(groups))
     leads = leads_for(level, what, np.where(counts, 0, present), widely=is_unknown)
     ways = matched_ways(level, called, rows)
@@ -122,6 +127,9 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
         matched=ways,
         elsewhere=len(called.rows) - len(rows),
         fixtures=fixture_listing(scene, fixtures),
+        side=_side(objects.positions, rows, survey.box) if is_whole else None,
+        may_be_one=are_one_thing(scene, rows),
+        similar_fixtures=_named(sites, np.setdiff1d(by_last_word, fixtures)),
         groups=_named(sites, groups),
         with_such_parts=_NOTHING
         if len(rows)
@@ -146,6 +154,13 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
     )
 
 
+def groups_called(level: Revision, what: str) -> Array:
+    """As rows of the scene's sites."""
+    names = level.scene.sites.handles.name_ids
+    sites = np.flatnonzero(np.isin(names, catalog_of(level).sites.matching(what)))
+    return sites[sites >= len(level.scene.fixtures)]
+
+
 def match_listing(scene: Scene, called: Called, rows: Array) -> Listing[Match]:
     return Listing(
         rows,
@@ -164,6 +179,16 @@ def matched_ways(level: Revision, called: Called, rows: Array) -> list[Way]:
         assets = Named(int(np.count_nonzero(counts)), names)
         found.append(Way(how=How(way).name.lower(), count=len(members), assets=assets))
     return found
+
+
+def _side(positions: Array, rows: Array, box: Array) -> str | None:
+    """None unless they lie farther from the level's middle than from their own."""
+    if len(rows) < 2:
+        return None
+    offsets = positions[:2, rows[:: len(rows) // _SAMPLE + 1]].T - box[:, :2].mean(axis=0)
+    middle, least = offsets.mean(axis=0), 0.1 * np.ptp(box[:, :2], axis=0).min()
+    is_aside = np.hypot(*middle) > max(np.hypot(*offsets.std(axis=0)), least)
+    return compass_point(middle) if is_aside else None
 
 
 def _untold(scene: Scene, descriptions: Descriptions) -> Array:

@@ -27,6 +27,7 @@ class Connection(Struct):
     to: str
     by: str  # the opening, the flight of stairs, `floor` or `drop`
     passable: bool | None
+    floor_beyond: bool = True
 
 
 class SpaceFacts(Struct, kw_only=True):
@@ -128,6 +129,7 @@ def _space(level: Revision, space: Space, storey: int) -> SpaceFacts:
             other.handle if (other := space.beyond(each)) else OUTSIDE,
             site.handle(each.kind, each.middle, each.width),
             None if survey.unit_doubt else not each.obstacle,
+            bool(other or each.has_floor_beyond),
         )
         for each in space.openings
         if each.kind in ("entrance", "passage")

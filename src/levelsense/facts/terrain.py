@@ -12,6 +12,7 @@ from levelsense.level.revision import Revision
 from levelsense.places.resolve import Place
 from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL
+from levelsense.spatial.terrain.clearing import widest_clearing
 from levelsense.spatial.terrain.land import FLAT, STEEP, Cover, Heightfield, Land, land_of
 
 _LEAST_PATCH = 0.02  # of the region's ground
@@ -31,6 +32,8 @@ class Feature(Struct, kw_only=True):
     steepness: float | None = None  # degrees
     aspect: str | None = None  # the way that a slope falls
     level: float | None = None  # of a flat, or of water
+    clear_at: Point | None = None  # the middle of a flat's widest circle on which nothing stands
+    clear_width: float | None = None
     handle: str | None = None  # the water's object
     is_on_slope: bool = False  # its height or depth is taken from the general slope
 
@@ -195,6 +198,10 @@ def _patch(level: Revision, land: Land, cover: Cover, rows: Array, columns: Arra
         feature.aspect = compass_point(-np.array([east.mean(), north.mean()]))
         return feature
     feature.level = float(heights.mean())
+    if cover == Cover.FLAT:
+        at, width = widest_clearing(level, field, rows, columns)
+        feature.clear_at = _position(field, surface, rows[at], columns[at]) if width else None
+        feature.clear_width = width
     if cover == Cover.WATER:
         depth = np.fmax.reduce(heights - field.heights.take(cells))
         feature.kind, feature.depth = "water", float(depth) if np.isfinite(depth) else None

@@ -46,6 +46,8 @@ class ObjectDetail(Placed, kw_only=True):
     guessed: list[str]  # what the editor could not state of its materials
     extras: Any
     native: Native
+    faces: str | None = None  # a compass point, for a thing with a front
+    front_from: str | None = None
 
 
 class FixtureDetail(Struct, kw_only=True):

@@ -8,9 +8,10 @@ import numpy as np
 from levelsense.arrays import Array
 from levelsense.errors import ArgumentError
 from levelsense.facts.framing import Framed, framed_of
+from levelsense.facts.front import front_of
 from levelsense.level.revision import Revision
 from levelsense.places.anchors import one_place
-from levelsense.places.resolve import VIEW, Place, resolve
+from levelsense.places.resolve import VIEW, Place
 from levelsense.spatial.extent import Part
 from levelsense.spatial.survey import survey_of
 from levelsense.view.camera import Camera
@@ -67,7 +68,7 @@ def aim_at_target(level: Revision, target: str, fov: float | None, size: tuple[i
 def aim_from(
     level: Revision, eye: str | None, look_at: str | None, fov: float | None, size: tuple[int, int]
 ) -> Aim:
-    subject = None if look_at is None else resolve(level, look_at)
+    subject = None if look_at is None else one_place(level, look_at)
     if eye is None:
         boxes = subject.closed_box[None] if subject else _overview(level)
         return Aim(Camera.over(boxes, fov or FOV, *size), subject)
@@ -81,7 +82,7 @@ def aim_from(
         aim = seen.look_at if point is None else point
         camera = Camera.looking(seen.eye, aim, min(fov or seen.fov, 170), *size)
         return Aim(camera, subject, is_fov_assumed=not (fov or seen.fov_is_known))
-    scene, stand = level.scene, resolve(level, eye)
+    scene, stand = level.scene, one_place(level, eye)
     if stand.fixture is not None:
         fixture, direction = scene.fixtures[stand.fixture], scene.fixture_direction(stand.fixture)
         fov = fov or (fixture.angle if fixture.type == "perspective" else None)
@@ -89,15 +90,23 @@ def aim_from(
             point = stand.centre + direction
     if stand.aim:
         point, fov = stand.aim[0] if point is None else point, fov or stand.aim[1]
+    if point is None and stand.object is not None and (front := front_of(level, stand.object)):
+        point = _crown(stand.box) + front[0] * 2 * np.ptp(stand.box, axis=0).max()
     if point is None:
-        raise ArgumentError("eye needs a look_at; give both, or no eye for a view from above")
+        raise ArgumentError(
+            "eye needs a look_at, unless it has a front; give both, or no eye for a view from above"
+        )
     start = stand.centre if stand.object is None else _outlook(stand.box, point)
     return Aim(Camera.looking(start, point, min(fov or FOV, 170), *size), subject)
 
 
+def _crown(box: Array) -> Array:
+    return np.append(box.mean(axis=0)[:2], box[1, 2] - 0.07 * np.ptp(box[:, 2]))
+
+
 def _outlook(box: Array, point: Array) -> Array:
     """An object looks from near its top, and from just outside its box, so as not to see itself."""
-    start = np.append(box.mean(axis=0)[:2], box[1, 2] - 0.07 * np.ptp(box[:, 2]))
+    start = _crown(box)
     way = point - start
     with np.errstate(divide="ignore", invalid="ignore"):
         share = np.nanmin(np.abs((np.where(way > 0, box[1], box[0]) - start) / way), initial=np.inf)

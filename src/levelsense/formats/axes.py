@@ -10,6 +10,7 @@ from levelsense.scene.records import Fixture
 from levelsense.settings import LevelSettings
 
 _UPRIGHT = {"Z": np.eye(3), "Y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])}
+_UNITS = {1: "m", 0.01: "cm", 0.001: "mm"}
 _MIRROR = np.diag([1.0, -1.0, 1.0])
 
 
@@ -31,7 +32,8 @@ class Conversion:
             to_ours = turn @ (_MIRROR / 100) * (self.unit / source.unit)
         else:
             engine, to_ours = source.format, self._outer * self.unit
-            axes = f"{source.up} up" + ", left-handed" * source.is_left_handed
+            unit = _UNITS.get(round(self.unit, 9), f"units of {self.unit:g} m")
+            axes = f"{unit}, {source.up} up" + ", left-handed" * source.is_left_handed
         self.frame = Frame(
             engine=engine,
             axes=axes,

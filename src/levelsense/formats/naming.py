@@ -59,7 +59,8 @@ _VOLUME = re.compile(
 _MAY_BE_DRAWN = ("audio", "physics", "water", "fog")  # as a volume knob or a body of water is
 _PLAYER_START = re.compile(r"player[ _]?(?:start|spawn)|spawn[ _]?point", re.IGNORECASE)
 _FOLIAGE = re.compile(
-    r"(?<![a-z])(?:foliage|tree|pine|birch|oak|palm|spruce|fir|bush|shrub|fern|grass|reed|flower)"
+    r"(?<![a-z])(?:foliage|tree|pine|birch|oak|palm|spruce|fir|bush|shrub|fern|grass|reed|flower"
+    r"|maple|willow|beech|aspen|poplar|cedar|cypress|bamboo|wheat|barley|ivy)"
     r"(?:e?s)?(?![a-z])"
 )
 

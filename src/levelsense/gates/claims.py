@@ -52,6 +52,8 @@ COMPARED = {
     "wider": ("width", 1),
     "narrower": ("width", -1),
     "longer": ("length", 1),
+    "higher": ("elevation", 1),
+    "lower": ("elevation", -1),
 }
 FORMS = (
     _Form("count", rf"there (?:is|are) (?P<range>{RANGE}) {_A}", ""),

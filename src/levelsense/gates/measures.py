@@ -19,6 +19,8 @@ from levelsense.spatial.relations.standing import standing_of
 _USUAL_REACH = 0.01  # metres from the point that a thing is claimed to be at
 _MOST_NAMED = 3
 
+_LEVEL = 0.01  # metres
+
 
 def size(level: Revision, claim: Claim, subject: Place) -> Outcome:
     assert claim.range
@@ -30,12 +32,29 @@ def size(level: Revision, claim: Claim, subject: Place) -> Outcome:
 
 def larger(level: Revision, claim: Claim, subject: Place) -> Outcome:
     word, sign = COMPARED[claim.word]
+    if word == "elevation":
+        return _higher(claim, sign, subject, one_place(level, claim.other))
     own, other = (
         _size_of(level, word, each)[0] for each in (subject, one_place(level, claim.other))
     )
     threshold = f"its {word} is {'more' if sign > 0 else 'less'} than that of {claim.other}"
     measured: Measured = {word: own, f"other_{word}": other}
     return Outcome(sign * (own - other) > 1e-4, measured, threshold, f"change its {word}")
+
+
+def _higher(claim: Claim, sign: int, subject: Place, other: Place) -> Outcome:
+    (base, top), (other_base, other_top) = subject.box[:, 2].tolist(), other.box[:, 2].tolist()
+    rises = sign * np.array([base - other_base, top - other_top])
+    if not np.isfinite(rises).all():
+        raise UndecidedError("a box without heights is neither higher nor lower")
+    if rises.min() < -_LEVEL and rises.max() > _LEVEL:
+        raise UndecidedError(
+            f"one spans z={base:.2f}..{top:.2f} m and the other {other_base:.2f}..{other_top:.2f} m"
+            "; 'taller than' compares sizes, and 'above' asks if it is straight over it"
+        )
+    measured: Measured = {"base_up": base - other_base, "top_up": top - other_top}
+    threshold = f"its base or top is {claim.word} than {claim.other}'s, and neither is the reverse"
+    return Outcome(bool(rises.max() > _LEVEL), measured, threshold, "change its z")
 
 
 def _size_of(level: Revision, word: str, subject: Place) -> tuple[float, str]:

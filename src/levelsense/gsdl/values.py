@@ -8,7 +8,7 @@ from typing import TypeAlias
 from levelsense.errors import printable
 
 NAME = re.compile(r"[^\W\d]\w*(?:[.-]\w+)*")
-UNIT = re.compile(r"/m²|m²|[a-z]+|[°%]")
+UNIT = re.compile(r"/m²|m²|m³|[a-z]+|[°%]")
 
 
 def quote(text: str) -> str:

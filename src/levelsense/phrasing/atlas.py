@@ -28,7 +28,7 @@ def phrase_search(search: AtlasSearch, request: Request) -> Iterator[Document]:
     if search.enrichment:
         header["enrichment"] = Names(tuple(search.enrichment))
     remarks = [_STALE] * search.is_out_of_date + search.remarks
-    closing = [say("atlas", "next", Text(each)) for each in remarks]
+    closing = [say("atlas", "checked", Text(each)) for each in remarks]
     if not (count := len(search.results)):
         yield Document([_nothing(search), *closing], header)
     for kept in range(count, 0, -1):
@@ -74,6 +74,7 @@ def _lines(rank: int, found: Found) -> Iterator[Line]:
         yield say(subject, "camera", pose)
         if rotation := found.native.rotation:
             theirs = fields(
+                frame=Text(f"{found.native.engine}, {found.native.axes}"),
                 location=measures.point(found.native.eye, 0, unit=""),
                 pitch=measures.degrees(rotation.pitch),
                 yaw=measures.degrees(rotation.yaw),

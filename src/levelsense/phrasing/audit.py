@@ -63,7 +63,8 @@ def _amount(finding: Finding) -> Number:
 
 def _fix(handle: str, fix: Fix) -> Statement:
     details = fields(
-        by=fix.native_offset and measures.point(fix.native_offset, 3, unit=""),
+        by=fix.offset and measures.point(fix.offset, 3),
+        native_by=fix.native_offset and measures.point(fix.native_offset, 3, unit=""),
         times=None if fix.factor is None else measures.significant(fix.factor, 3),
         with_others=Number(fix.with_others) if fix.with_others else None,
         others=Names(tuple(fix.others)) if 0 < fix.with_others <= _MOST_NAMED else None,
@@ -115,7 +116,7 @@ def phrase_audit(audit: Audit, request: Request) -> Iterator[Document]:
     frames = {
         each.fix.frame for each in audit.findings.first(_MOST_ON_A_PAGE * request.page) if each.fix
     }
-    opening += [say(_SUBJECT, "native", fields(fixes_in=Text(frame))) for frame in frames]
+    opening += [say(_SUBJECT, "native", fields(frame=Text(frame))) for frame in frames]
     shown, lines = page_of(
         request, _SUBJECT, audit.findings, _lines, Document(opening), _MOST_ON_A_PAGE
     )

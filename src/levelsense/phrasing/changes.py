@@ -57,7 +57,13 @@ def phrase_changes(changes: Changes, request: Request) -> Iterator[Document]:
         request, _SUBJECT, Listing(range(count), row, widest), list, Document(essential)
     )
     if any(not each.is_uniform for each in changes.groups.first(_MOST_SAMPLED)):
-        yield Document([*essential, *lines, say(_SUBJECT, "next", Text("lod=0 lists each object"))])
+        yield Document(
+            [
+                *essential,
+                *lines,
+                say(_SUBJECT, "next", Text("the same call with lod=0 lists each object")),
+            ]
+        )
     yield Document([*essential, *lines])
     yield Document([*essential, say(_SUBJECT, "cut", Text("the rest is over the budget"))])
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import floor
 
-from levelsense.facts.framing import Framed, Viewpoint
+from levelsense.facts.framing import Framed, SavedView, Viewpoint
 from levelsense.gsdl.document import Document, Line, say
 from levelsense.gsdl.values import Class, Names, Number, Tally, Text, fields
 from levelsense.phrasing.camera import camera_lines
@@ -22,8 +22,12 @@ _NEEDS = {
 _OF_A_ROOM = {"whole": f"{shot.LEAST_OF_A_ROOM:.0%} of a room must be on screen"}
 
 
-def phrase_viewpoint(viewpoint: Viewpoint, request: Request) -> Iterator[Document]:
-    verdict, camera = framed_lines(viewpoint), camera_lines("view", viewpoint, viewpoint.digits)
+def phrase_viewpoint(viewpoint: Viewpoint | SavedView, request: Request) -> Iterator[Document]:
+    if isinstance(viewpoint, SavedView):
+        verdict: list[Line] = [say("view", "remembered", Text("a saved camera, as it was saved"))]
+        camera = camera_lines("view", viewpoint)
+    else:
+        verdict, camera = framed_lines(viewpoint), camera_lines("view", viewpoint, viewpoint.digits)
     editor: list[Line] = []
     if viewpoint.viewport_moved is not None:
         outcome, note = (

@@ -62,19 +62,31 @@ def phrase_openings(found: "FoundOpenings", request: Request) -> Iterator[Docume
     if found.open_to:
         way = Text("across a floor or a drop, with no doorway")
         lines.append(say(_SUBJECT, "connects", Names(tuple(found.open_to)), way))
+    elif not found.openings and len(found.kinds) <= 2:
+        lines.append(say(_SUBJECT, "none", Text(f"no {' or '.join(found.kinds)} was found")))
+    elif not found.openings and all(each.startswith("yard") for each in found.spaces):
+        words = "it has no framed way in, and no roof; find_path tells if it can be walked into"
+        lines.append(say(_SUBJECT, "none", Text(words)))
     elif not found.openings:
         lines.append(say(_SUBJECT, "none", Text("it is sealed: no gap of 30 cm or more leads out")))
     grades = {each.evidence: each.evidence_reason for each in found.openings.first(40)}
     notes = [
         say(grade, "rule", Text(reason)) for grade, reason in grades.items() if grade != "strong"
     ]
+    # Windows wait for a later page, so that they do not bury the doors.
+    ways = found.counts.get("entrance", 0) + found.counts.get("passage", 0)
+    most = max(ways, _FEW) if ways and len(found.openings) - ways > 2 * _FEW else 80
+    if most < 80 and found.at is None:
+        kind = max(("window", "skylight"), key=lambda each: found.counts.get(each, 0))
+        call = request.call("find_opening", at=f"{kind}s")
+        notes.append(say(_SUBJECT, "next", Text(f"{call} lists those alone")))
     for in_full in (True, False)[len(found.openings) > _FEW :]:
         phrase = partial(
             opening_lines,
             in_full=in_full,
             between=len(found.spaces) > 1 or "passage" in found.counts,
         )
-        _, rows = page_of(request, _SUBJECT, found.openings, phrase, Document(lines + notes))
+        _, rows = page_of(request, _SUBJECT, found.openings, phrase, Document(lines + notes), most)
         yield Document([*lines, *rows, *notes])
     yield Document([lines[0], say(_SUBJECT, "cut", Text("the openings are over the budget"))])
 

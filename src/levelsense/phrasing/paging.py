@@ -20,6 +20,17 @@ class Request(NamedTuple):
     budget: Budget
     page: int
     project: str
+    time: str | None = None
+
+    def call(self, tool: str, **arguments: str) -> str:
+        """Another call, about the same moment as this one."""
+        moment = [] if self.time is None else [f"time={self.time}"]
+        return " ".join([tool, *(f"{k}={v}" for k, v in arguments.items()), *moment])
+
+
+def usual_rows(total: int, limit: int | None) -> int:
+    """A list that one page cannot hold anyway is only sampled, unless a limit asks for more."""
+    return (20 if total <= 20 else 10) if limit is None else min(max(limit, 1), 150)
 
 
 def page_of(

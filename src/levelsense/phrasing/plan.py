@@ -56,13 +56,15 @@ def phrase_plan(view: PlanView, request: Request) -> Iterator[Document]:
     if keys:
         lines.append(say(_SUBJECT, "marks", Text("; ".join(keys))))
     lines += [
-        say(_SUBJECT, "next", Text(f"target={each.target} for the storey at z={each.floor:z.1f}"))
+        say(
+            _SUBJECT,
+            "next",
+            Text(f"the same call with target={each.target} for the storey at z={each.floor:z.1f}"),
+        )
         for each in view.other_storeys[:_MOST_STOREYS]
     ]
     if view.may_hold_rooms:
-        lines.append(
-            say(_SUBJECT, "next", Text("show=rooms, or a building as target, cuts it open"))
-        )
+        lines.append(say(_SUBJECT, "next", Text("the same call with show=rooms cuts it open")))
     # A number means nothing without its line, whereas a name can be read off the picture.
     marks = sorted(view.marks, key=lambda each: (not _number(each), each.kind in _OPENINGS))
     windows = [each for each in marks if each.kind == "window" and not each.label]

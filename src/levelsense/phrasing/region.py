@@ -11,13 +11,14 @@ from levelsense.phrasing import channels, measures
 from levelsense.phrasing.assemblies import arrangement_lines
 from levelsense.phrasing.paging import Request, page_of
 from levelsense.phrasing.style import style_lines
-from levelsense.scene.handles import shown
+from levelsense.scene.handles import WHOLE_LEVEL, shown
 
 _MANY_ASSETS = 24  # from here on, numbered variants are listed as one family
 _MOST_LISTED = 90
 _DETAILED = 12
 _EACH_ARRANGEMENT = 650  # characters of budget, so that assemblies keep most of a page
-_DEEPER = "channels=spaces, assemblies, relations, terrain or style"
+_DEEPER = "the same call with channels=spaces, assemblies, relations, terrain or style"
+_FOR_LIGHT = "light", "'darkest room'"
 
 
 def phrase_region(region: Description, request: Request) -> Iterator[Document]:
@@ -78,6 +79,9 @@ class _Writer:
             lines.insert(1, say(region.handle, "count", Number(region.objects)))
         if not listing:
             check_page(self.request.page, 1)
+            if channel == "lights":
+                lamps, dark = (self.request.call("find", what=each) for each in _FOR_LIGHT)
+                after = [self.hint(f"{lamps} counts lamp meshes; {dark} ranks by daylight")]
             return self.document([*lines, *after, *self.edges])
         around = self.document([*lines, *after])
         _, rows = page_of(self.request, region.id, listing, phrase, around)
@@ -86,8 +90,12 @@ class _Writer:
     def themes(self, wanted: list[str]) -> Iterator[list[Line]]:
         region = self.region
         named = region.clusters or (region.diffuse_field and [region.diffuse_field])
-        ways = [f"expand {encode(named[0].handle)}, or any other name here"] if named else []
-        ways += [_DEEPER] if self.is_plain and region.objects else []
+        call, ways = self.request.call, []
+        if named:
+            ways.append(f"{call('expand', handle=encode(named[0].handle))}, or any name here")
+        if self.is_plain and region.objects:
+            target = {} if region.handle == WHOLE_LEVEL else {"target": encode(region.handle)}
+            ways += [f"{call('capture_view', mode='plan', **target)} draws a map", _DEEPER]
         hints = [self.hint("; ".join(ways))] if ways else []
         for most in (4, 2, 1, 0) if self.is_plain else (8, 4, 2, 1, 0):
             lines = [*self.opening, *self.edges]
@@ -111,11 +119,14 @@ class _Writer:
         listing = region.families if len(region.assets) > _MANY_ASSETS else region.assets
         assets, count = listing.first(_MOST_LISTED), min(len(listing), _MOST_LISTED)
         fixed, sizes = [*self.opening, *cut, *self.edges], channels.size_classes(region)
+        if listing is region.families and max(region.commonest.values()) > 1:
+            tally = measures.tally(region.commonest)
+            fixed.append(say(region.id, "asset", tally, Text("the commonest")))
         if count <= _MANY_ASSETS:
             yield [*fixed, *channels.inventory(region, assets, count), sizes]
         while count:
             lines = channels.inventory(region, assets[:count], min(count // 3, _DETAILED))
-            more = "channels=assets lists every asset; lod=1 says where things are"
+            more = "the same call with channels=assets lists all; with lod=1, where they are"
             yield [*fixed, *lines, sizes, self.hint(more)]
             count -= max(count // 12, 1)
 

@@ -1,22 +1,24 @@
 """What a search by relation found, each match with its evidence."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from levelsense.facts.related import FoundRelated, Rejected, Related
 from levelsense.gsdl.document import Document, Line, say
-from levelsense.gsdl.values import Number, Text, fields
+from levelsense.gsdl.values import Names, Number, Portion, Text, encode, fields
 from levelsense.phrasing import measures
-from levelsense.phrasing.paging import Request, page_of
+from levelsense.phrasing.paging import Request, page_of, usual_rows
 from levelsense.phrasing.search import matched_lines
 
 _SUBJECT = "matches"
-_USUAL_ROWS = 20
+_BRIEF = 360  # characters
 
 
 def _match(thing: Related) -> list[Line]:
     evidence = fields(
         gap=None if thing.distance is None else measures.length(thing.distance),
         dir=thing.direction,
+        up=None if thing.rise is None else measures.length(thing.rise),
         seen=None if thing.visible is None else Number(100 * thing.visible, 0, "%", True),
         at=measures.point(thing.position),
     )
@@ -28,8 +30,28 @@ def _rejected(thing: Rejected) -> Line:
         by=thing.blocked_by,
         gap=None if thing.distance is None else measures.length(thing.distance),
         to=thing.anchor,
+        instead=Names(tuple(thing.relations)) if thing.relations else None,
     )
     return say(thing.handle, "rejected", Text(thing.reason), evidence)
+
+
+def _holds(found: FoundRelated) -> list[Line]:
+    """A long list in brief. Its room is taken from the rows', so it is kept within bounds."""
+    lengths = accumulate(len(name) + 5 for name in found.families)
+    held = {k: v for (k, v), n in zip(found.families.items(), lengths, strict=True) if n <= _BRIEF}
+    cut = Portion(sum(held.values()), found.total)
+    return [say(_SUBJECT, "holds", measures.tally(held), cut if cut.part < cut.whole else None)]
+
+
+def _rule(found: FoundRelated, request: Request) -> list[Line]:
+    if found.total:
+        return [say(_SUBJECT, "rule", Text(found.rule))]
+    lines: list[Line] = [say(_SUBJECT, "none", Text(f"none meets the rule: {found.rule}"))]
+    if found.relation in ("on", "inside") and found.what == "*" and found.rejected:
+        call = request.call("capture_view", target=encode(found.rejected[0].anchor))
+        words = f"{call} shows what is part of its own mesh, which is not counted"
+        lines.append(say(_SUBJECT, "next", Text(words)))
+    return lines
 
 
 def phrase_related(found: FoundRelated, request: Request) -> Iterator[Document]:
@@ -48,12 +70,15 @@ def phrase_related(found: FoundRelated, request: Request) -> Iterator[Document]:
             f"time ran out with {found.unmeasured} unmeasured, so there may be more; give a region"
         )
         essential.append(say(_SUBJECT, "cut", Text(advice)))
+    if found.instead:
+        meaning = Text("these relations do hold, for so many")
+        essential.append(say(_SUBJECT, "similar", measures.tally(found.instead), meaning))
+    most = usual_rows(found.total, found.limit)
     notes = [
-        *map(_rejected, found.rejected),
+        *(_holds(found) if found.total > most else map(_rejected, found.rejected)),
         *matched_lines(_SUBJECT, [each for each in found.matched if each.how != "name"]),
-        say(_SUBJECT, "rule" if found.total else "none", Text(found.rule)),
+        *_rule(found, request),
     ]
-    most = _USUAL_ROWS if found.limit is None else min(max(found.limit, 1), 150)
     _, rows = page_of(request, _SUBJECT, found.matches, _match, Document(essential + notes), most)
     yield Document([*essential, *rows, *notes])
     yield Document([*essential, *rows])

@@ -106,7 +106,7 @@ def phrase_route(route: "Route", request: Request) -> Iterator[Document]:
         for name in each.objects
     ]:
         lines.append(
-            say(_SUBJECT, "next", Text(f"ignore={'; '.join(closed[:4])} tries it without"))
+            say(_SUBJECT, "next", Text(f"the same call with ignore={'; '.join(closed[:4])}"))
         )
     lines.append(
         say(

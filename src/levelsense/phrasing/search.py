@@ -7,7 +7,7 @@ from levelsense.facts.things import Placed
 from levelsense.gsdl.document import Document, Line, say
 from levelsense.gsdl.values import Names, Number, Portion, Text, Value, fields
 from levelsense.phrasing import measures
-from levelsense.phrasing.paging import Request, page_of
+from levelsense.phrasing.paging import Request, page_of, usual_rows
 from levelsense.phrasing.things import fixture_line, means_line
 
 _SUBJECT = "matches"
@@ -44,7 +44,7 @@ def _evidence(found: Found) -> str:
     searched = found.searched
     words = f"nothing among {searched.objects} objects of {searched.assets} assets is called so"
     if searched.nameless:
-        words += f"; {searched.nameless} objects have no telling name and could be anything"
+        words += f"; {searched.nameless} with no telling name could be anything"
     is_described = not {"descriptions", "model_labelled"}.isdisjoint(found.enrichment)
     searched_in = "tags and descriptions" if is_described else "synonyms and tags"
     words += f". Names, {searched_in} were searched, not shapes"
@@ -73,9 +73,37 @@ def _leads(found: Found) -> list[Line]:
     lines: list[Line] = []
     if found.similar:
         lines.append(say(_SUBJECT, "similar", measures.tally(found.similar), Text("not counted")))
+    if (alike := found.similar_fixtures).count:
+        meaning = Text("markers or other things without pixels; not counted")
+        lines.append(say(_SUBJECT, "similar", Number(alike.count), *measures.some(alike), meaning))
+    if found.may_be_one:
+        lines.append(
+            say(_SUBJECT, "assembly", Text("they touch, and seem the pieces of one thing"))
+        )
     if found.materials.count:
         lines.append(say(_SUBJECT, "materials", *measures.some(found.materials), Text("named so")))
     return lines
+
+
+def _by_shape(found: Found, request: Request) -> list[Line]:
+    """Rooms, doorways and hills are there without anything being called so."""
+    word = found.what.casefold().split(" ")[-1].removesuffix("s")
+    if any(way.how != "modifier" for way in found.matched):
+        return []
+    calls = {
+        "room corridor cave yard hall storey stair staircase ramp": request.call(
+            "describe_region", channels="spaces"
+        ),
+        "door doorway entrance exit opening passage window skylight": request.call("find_opening"),
+        "hill mountain valley hollow slope lake pond river clearing": request.call(
+            "describe_region", channels="terrain"
+        ),
+    }
+    return [
+        say(_SUBJECT, "next", Text(f"{call} finds them by shape"))
+        for words, call in calls.items()
+        if word in words.split()
+    ]
 
 
 def _meanings(found: Found) -> list[Line]:
@@ -92,21 +120,27 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
         what=measures.prose(found.what, 80),
         counting=Text("single objects, not those on the next lines") if others else None,
         bbox=found.region and measures.box(found.region),
+        side_of_level=found.side,
         elsewhere=Number(found.elsewhere) if found.elsewhere else None,
         listed=Number(len(found.matches)) if len(found.matches) < found.total else None,
     )
     essential: list[Line] = [say(_SUBJECT, "count", Number(found.total), asked), *others]
     lines = [*matched_lines(_SUBJECT, found.matched), *_leads(found), *_meanings(found)]
+    lines += _by_shape(found, request)
     if found.total:
         held = {asset.name: asset.count for asset in found.assets.first(_MOST_ASSETS)}
         cut = Portion(sum(held.values()), found.total)
-        lines.append(
-            say(_SUBJECT, "holds", measures.tally(held), cut if cut.part < cut.whole else None)
-        )
+        if found.total > 1 or not found.matches:
+            lines.append(
+                say(_SUBJECT, "holds", measures.tally(held), cut if cut.part < cut.whole else None)
+            )
         lines += [
             line for each in found.fixtures.first(_MOST_FIXTURES) for line in fixture_line(each)
         ]
-        most = _USUAL_ROWS if found.limit is None else min(max(found.limit, 1), 150)
+        if len(found.fixtures) > _MOST_FIXTURES:
+            shown = Portion(_MOST_FIXTURES, len(found.fixtures))
+            lines.append(say(_SUBJECT, "cut", shown, Text("things without pixels")))
+        most = usual_rows(found.total, found.limit)
         _, rows = page_of(
             request, _SUBJECT, found.matches, _match, Document(essential + lines, header), most
         )

@@ -24,16 +24,22 @@ def space_lines(space: "SpaceFacts") -> list[Line]:
         at=measures.point(space.position, 1),
         windows=Number(space.openings["window"]) if "window" in space.openings else None,
     )
-    opened = list({each.to: 0 for each in space.connects if each.passable is not False})
-    shut = list({each.to: 0 for each in space.connects if each.to not in opened})
+    ways = [each for each in space.connects if each.floor_beyond]
+    opened = list({each.to: 0 for each in ways if each.passable is not False})
+    shut = list({each.to: 0 for each in ways if each.to not in opened})
+    brinks = list({each.to: 0 for each in space.connects if each.to not in opened + shut})
+    others = fields(
+        impassably=Names(tuple(shut)) if shut else None,
+        no_floor_beyond=Names(tuple(brinks)) if brinks else None,
+    )
     lines: list[Line] = [say(space.handle, "space", details)]
-    if opened or shut:
+    if space.connects:
         lines.append(
             say(
                 space.handle,
                 "connects",
                 Names(tuple(opened)),
-                fields(impassably=Names(tuple(shut))) if shut else None,
+                others if others.values else None,
             )
         )
     if held := dict(list(space.contents.items())[:_MOST_CONTENTS]):

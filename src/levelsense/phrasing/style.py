@@ -18,12 +18,13 @@ def style_lines(subject: str, style: Style, most: int) -> list[Line]:
     lines: list[Line] = [
         Comment(f"-- style: colours of {_SAMPLED[style.sampled]}, unlit; scales of 0 to 100 --"),
         *palette_lines(subject, style, max(most, 2)),
-        *graded("brightness", fields(value=Number(style.brightness or 0))),
+        *graded("brightness", fields(value=Number(style.brightness or 0), of="colours")),
         *graded("saturation", fields(value=Number(style.saturation or 0))),
         *graded(
             "light",
             fields(
                 value=Number(style.light or 0, is_estimate=True),
+                on="floor",
                 open_sky=_percent(style.sky),
                 lamplit=_percent(style.lamplit),
             ),

@@ -84,6 +84,8 @@ def _feature(subject: str, feature: Feature) -> Statement:
         depth=metres(feature.depth),
         span=Size(tuple(measures.significant(side, 2) for side in feature.extent), "m"),
         area=measures.significant(feature.area, 2, "m²") if is_patch else None,
+        clear_across=metres(feature.clear_width),
+        clear_at=feature.clear_at and measures.point(feature.clear_at, 1),
         steepness=None if feature.steepness is None else measures.degrees(feature.steepness),
         faces=feature.aspect,
         above="slope" if feature.is_on_slope and feature.height else None,

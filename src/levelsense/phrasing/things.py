@@ -62,6 +62,12 @@ def phrase_fixture(fixture: FixtureDetail, request: Request) -> Iterator[Documen
     yield Document([*fixture_line(fixture), _native(fixture.handle, fixture.native)])
 
 
+def _front(thing: ObjectDetail) -> list[Line]:
+    meaning = Text("yaw is only how it is turned")
+    facing = fields(faces=thing.faces, by=thing.front_from)
+    return [say(thing.handle, "direction", facing, meaning)] if thing.faces else []
+
+
 def phrase_object(thing: ObjectDetail, request: Request) -> Iterator[Document]:
     handle, materials = thing.handle, thing.materials[:_MOST_NAMED]
     path = measures.prose(thing.asset_path) if thing.asset_path else None
@@ -73,6 +79,7 @@ def phrase_object(thing: ObjectDetail, request: Request) -> Iterator[Document]:
         header = {"enrichment": Names((source_of(thing.described_by),))}
     lines = [
         *pose(thing),
+        *_front(thing),
         say(handle, "bbox", measures.box(thing.bounds, 2)),
         say(handle, "pivot", measures.point(thing.pivot)),
         say(handle, "asset", thing.asset, fields(count=Number(thing.asset_count), path=path)),

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from levelsense.arrays import Array
+from levelsense.arrays import Array, box_around
+from levelsense.catalog.pieces import are_one_thing
 from levelsense.catalog.words import words_of
 from levelsense.errors import ArgumentError
 from levelsense.gsdl.values import encode
@@ -68,6 +69,8 @@ def one_place(level: Revision, text: str) -> Place:
         )
         if len(rows) == 1:
             return resolve(level, handles.handle(rows[0]))
+        if are_one_thing(level.scene, rows):
+            return Place(words, box_around(objects.bounds, rows), rows)
         if len(rows) and not len(level.scene.sites.handles.rows(words, exact=False)):
             examples = ", ".join(encode(handles.handle(row)) for row in rows[:5])
             raise ArgumentError(
@@ -85,7 +88,7 @@ def _by_words(level: Revision, words: str) -> Anchor | None:
             rows, np.setdiff1d(np.flatnonzero(bodies.is_ground), np.concatenate(overhead))
         )
     if len(rows):
-        return Anchor(bodies, rows, is_one_thing=len(rows) == 1)
+        return Anchor(bodies, rows, is_one_thing=len(rows) == 1 or are_one_thing(level.scene, rows))
     if not (sets := _groups_called(level, words)):
         return None
     rows = np.unique(np.concatenate(sets))

@@ -2,19 +2,19 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from levelsense.arrays import Array, box_around, centred_in
-from levelsense.errors import ArgumentError, nearest
+from levelsense.errors import ArgumentError
 from levelsense.gsdl.values import encode
 from levelsense.level.notes import notes_of
 from levelsense.level.revision import Revision
 from levelsense.notes.records import plain_name
 from levelsense.places.spelling import parse_coordinates, spell_box
 from levelsense.places.spots import box_of, thing_of
+from levelsense.places.unknown import unknown
 from levelsense.scene.columns import Scene
 from levelsense.scene.handles import FIELD, RESERVED, SOME_REGION, WHOLE_LEVEL, Handles, shown
 from levelsense.spatial.clusters import clusters_of
@@ -87,7 +87,7 @@ def resolve_region(level: Revision, text: str | None, radius: float | None = Non
 def resolve(level: Revision, text: str) -> Place:
     if place := look_up(level, text):
         return place
-    raise _unknown(level.scene, _bare(text))
+    raise unknown(level, _bare(text))
 
 
 def look_up(level: Revision, text: str) -> Place | None:
@@ -209,7 +209,7 @@ def _derived(level: Revision, text: str) -> Place | None:
     if not (handle or head.casefold() == FIELD) or text.count("@") > _MOST_NESTED:
         return None
     if (within := in_the_level(level, tail) if cut else whole_level(level)) is None:
-        raise _unknown(scene, _bare(tail))
+        raise unknown(level, _bare(tail))
     if not handle:
         return _set_of(scene, inside(FIELD, within), lay_out(level, within.rows(scene)).field)
     members = (_assembly if handle.sort == ASSEMBLY else _cluster)(level, handle)
@@ -304,24 +304,3 @@ def _set_of(scene: Scene, handle: str, members: Array) -> Place:
     if not len(members):
         raise ArgumentError(f"{handle!r} holds nothing; describe_region gives the current handles")
     return Place(handle, box_around(scene.objects.bounds, members), members)
-
-
-def _unknown(scene: Scene, text: str) -> ArgumentError:
-    for lost in scene.skipped:
-        if lost.name.casefold() == text.casefold():
-            return ArgumentError(f"{text!r} is in the file but was not loaded: {lost.reason}")
-    if any(asset.name.casefold() == text.casefold() for asset in scene.assets):
-        return ArgumentError(f"{text!r} is an asset and not one object; find lists its objects")
-    names = chain(
-        (asset.name for asset in scene.assets),
-        scene.objects.handles.names,
-        scene.sites.handles.names,
-    )
-    near = nearest(text, names, closeness=0.5)
-    advice = (
-        f"the nearest names are {', '.join(map(encode, near))}" if near else "no name is near it"
-    )
-    return ArgumentError(
-        f"nothing is called {text!r}; {advice}. "
-        "find searches by word; a place can also be a point x,y,z or a box x0..x1,y0..y1"
-    )

@@ -60,6 +60,7 @@ class Tool(Generic[Parameters]):
             project=level.name,
             budget=arguments.get("budget", DEFAULT_BUDGET),
             page=arguments.get("page", 1),
+            time=time,
         )
 
     @overload

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from msgspec import Meta
 
+from levelsense.facts.front import front_of
 from levelsense.facts.region import CHANNELS_AT, Description, describe
 from levelsense.facts.things import FixtureDetail, ObjectDetail, fixture_detail, object_detail
 from levelsense.gsdl.budget import DEFAULT_BUDGET
@@ -13,7 +14,9 @@ from levelsense.phrasing.openings import phrase_openings
 from levelsense.phrasing.paging import Request
 from levelsense.phrasing.region import phrase_region
 from levelsense.phrasing.things import phrase_fixture, phrase_object
-from levelsense.places.resolve import resolve, resolve_region
+from levelsense.places.anchors import one_place
+from levelsense.places.resolve import resolve_region
+from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL
 from levelsense.tools.arguments import Characters, Page
 from levelsense.tools.declaration import tool
@@ -45,10 +48,13 @@ def expand(
     budget: Characters = DEFAULT_BUDGET,
     page: Page = 1,
 ) -> Expansion:
-    """A set's members, or one object's position, size, asset, materials and engine id."""
-    place = resolve(level, handle)
+    """A set's members or an object's place, size, facing, asset, materials, engine id."""
+    place = one_place(level, handle)
     if place.object is not None:
-        return object_detail(level.scene, place.object, descriptions_of(level))
+        detail = object_detail(level.scene, place.object, descriptions_of(level))
+        if front := front_of(level, place.object):
+            detail.faces, detail.front_from = compass_point(front[0]), front[1]
+        return detail
     if place.fixture is not None:
         return fixture_detail(level.scene, place.fixture)
     if place.beside and not place.handle.startswith(("stairs", "ramp")):

@@ -5,13 +5,17 @@ from typing import Annotated
 from msgspec import Meta
 
 from levelsense.catalog.how import How
+from levelsense.catalog.superlatives import MEASURES, Superlative, superlative_in
 from levelsense.errors import ArgumentError
+from levelsense.facts.extremes import find_extreme
+from levelsense.facts.ranking import Ranked
 from levelsense.facts.related import FoundRelated, search_related
 from levelsense.facts.search import Found, search
 from levelsense.gsdl.budget import DEFAULT_BUDGET
 from levelsense.gsdl.document import Document
 from levelsense.level.revision import Revision
 from levelsense.phrasing.paging import Request
+from levelsense.phrasing.ranking import phrase_ranked
 from levelsense.phrasing.related import phrase_related
 from levelsense.phrasing.search import phrase_found
 from levelsense.places.anchors import phrase_in
@@ -21,7 +25,7 @@ from levelsense.places.resolve import resolve_region
 from levelsense.tools.arguments import Characters, Page, Radius, Where
 from levelsense.tools.declaration import tool
 
-_WHAT = "Like 'stone wall' or 'chest beside a staircase'; * is anything."
+_WHAT = "Like 'oak', 'tallest tree', 'cup on a desk'; * is anything."
 _RELATION = "beside, near, on, under, inside, between, closest, visible_from, facing, north..."
 _FAULT = re.compile(
     r"\b(floating|hovering|sunk(?:en)?|buried|duplicated?s?|tipped|misplaced|stray|clipping|"
@@ -30,7 +34,9 @@ _FAULT = re.compile(
 )
 
 
-def _phrase(found: Found | FoundRelated, request: Request) -> Iterator[Document]:
+def _phrase(found: Found | FoundRelated | Ranked, request: Request) -> Iterator[Document]:
+    if isinstance(found, Ranked):
+        return phrase_ranked(found, request)
     return (
         phrase_found(found, request) if isinstance(found, Found) else phrase_related(found, request)
     )
@@ -50,12 +56,18 @@ def find(
     radius: Radius = None,
     budget: Characters = DEFAULT_BUDGET,
     page: Page = 1,
-) -> Found | FoundRelated:
+) -> Found | FoundRelated | Ranked:
     """Count and locate things by name or relation: how many crates, is there a car, what is on
     the desk."""
     place, what = resolve_region(level, region, radius), what.strip()
+    if best := _superlative(level, what, relation, anchor):
+        what, relation = best.what, None if best.word == (relation or "").casefold() else relation
     phrase = _asked(level, what, relation, anchor, within)
     subject = phrase.what if phrase else _subject(level, what)
+    if best:
+        best = best._replace(what=subject, count=limit or best.count)
+        if ranked := find_extreme(level, best, place, phrase):
+            return ranked
     is_counted = len(objects_called(level, subject).rows) > 0
     if phrase and is_counted:
         return search_related(level, phrase, place, limit, is_later_page=page > 1)
@@ -68,6 +80,18 @@ def find(
             "without pixels; find it alone for their handles, and give those to relate"
         )
     return found
+
+
+def _superlative(
+    level: Revision, what: str, relation: str | None, anchor: str | None
+) -> Superlative | None:
+    """None too where the word is part of a name, as in `Highest_Tower`."""
+    word = (relation or "").casefold()
+    best = Superlative(word, what) if word in MEASURES else superlative_in(what)
+    if best is None or (best.is_of_pairs and anchor):
+        return None
+    is_a_name = best.what != what and How.NAME in objects_called(level, what).ways
+    return None if is_a_name else best
 
 
 def _asked(

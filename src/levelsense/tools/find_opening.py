@@ -26,8 +26,10 @@ def find_opening(
 ) -> "FoundOpenings":
     """Entrances, doorways, windows and skylights of a cave, room or building: their sizes, and
     whether the player fits."""
-    from levelsense.facts.openings import find_openings
+    from levelsense.facts.openings import find_openings, kinds_called
 
     if at and not look_up(level, at) and (kind := _KIND.fullmatch(at.strip())):
         return find_openings(level, None, kind[1].casefold())
+    if at and not look_up(level, at) and (ways := kinds_called(at)):
+        return find_openings(level, None, ways=ways)
     return find_openings(level, resolve(level, at) if at else None)

@@ -23,6 +23,7 @@ class Reply:
     project: str
     budget: int
     page: int
+    time: str | None = None
 
     @property
     def image(self) -> str | None:
@@ -35,7 +36,7 @@ class Reply:
     def text(self) -> str:
         budget = Budget(self.budget, {key: Text(words) for key, words in self.cautions.items()})
         return budget.first_that_fits(
-            self.phrase(self.facts, Request(budget, self.page, self.project))
+            self.phrase(self.facts, Request(budget, self.page, self.project, self.time))
         )
 
     def data(self) -> dict[str, Any]:

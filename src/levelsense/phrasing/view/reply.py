@@ -95,7 +95,8 @@ def _tables(view: View, page: int) -> Iterator[list[Line]]:
 def _onward(view: View, page: int) -> list[Line]:
     if view.lod:
         words = "lod=0 lists every object" if view.lod == 1 else "lod=1 names the objects"
-        return [say("view", "next", Text(words))] if view.objects else []
+        has_more = len(view.objects) > 1
+        return [say("view", "next", Text(f"the same call with {words}"))] * has_more
     shown = fields(rows=Number(len(view.table)), of=Number(len(view.objects)))
     lines: list[Line] = [
         say("view", "page", Portion(page, view.table_pages), shown),

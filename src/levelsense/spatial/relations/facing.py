@@ -3,7 +3,7 @@
 import numpy as np
 
 from levelsense.arrays import Array, lengths
-from levelsense.catalog.natures import kinds_of
+from levelsense.catalog.natures import KNOWN, kinds_of
 from levelsense.scene.columns import Scene
 from levelsense.spatial.bodies import Bodies, Pairs
 from levelsense.spatial.samples import surface_points, turned_centres
@@ -23,12 +23,22 @@ _FRONTED = {
     ),
     *("screen", "camera", "cannon", "sign", "painting", "mirror", "appliance", "fireplace"),
 }
+_BACKED = {"furniture", "toilet", "piano", "stairs", "ramp"}
 
 
 def are_of_fronted_kinds(scene: Scene, rows: Array) -> Array:
+    return _are_of(scene, rows, _FRONTED)
+
+
+def _are_of(scene: Scene, rows: Array, wanted: set[str]) -> Array:
     assets, place = np.unique(scene.objects.assets[rows], return_inverse=True)
     kinds = kinds_of([scene.assets[asset] for asset in assets])
-    return np.array([not _FRONTED.isdisjoint(each) for each in kinds], bool)[place]
+    return np.array([not wanted.isdisjoint(each) for each in kinds], bool)[place]
+
+
+def may_have_backs(scene: Scene, rows: Array) -> Array:
+    """A torch or a handle leans to one side too, but only these face away from it."""
+    return _are_of(scene, rows, _FRONTED | _BACKED) | ~_are_of(scene, rows, {KNOWN})
 
 
 def fronts(bodies: Bodies, rows: Array) -> tuple[Array, Array]:
@@ -43,6 +53,7 @@ def fronts(bodies: Bodies, rows: Array) -> tuple[Array, Array]:
     back = (shares * is_high).sum(axis=1)[:, :2] / np.maximum(is_high.sum(axis=1), 1)
     sideways, backward = np.sort(np.abs(back), axis=1).T
     by_shape = (backward >= 0.24) & (sideways < 0.6 * backward) & ~bodies.is_foliage[rows]
+    by_shape[by_shape] = may_have_backs(scene, rows[by_shape])
     axis, each = np.abs(back).argmax(axis=1), np.arange(len(rows))
     shown = -np.sign(back[each, axis, None]) * axes[each, axis]
     is_fronted = are_of_fronted_kinds(scene, rows) & (scene.frame.engine == "glTF")

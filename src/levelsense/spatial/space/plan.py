@@ -164,7 +164,7 @@ class Plan:
         upness = np.abs(self.solids.normals(hits)[:, 2])
         area, width = float(regions.areas[parts].sum()), regions.widths[parts].max()
         if len(hits) and _is_rough(upness):
-            kind = "cave"
+            kind = "cave" if is_roofed else "yard"  # a clearing, among trees or rocks
         elif width <= 2.7 and area >= 2.8 * width**2:
             kind = "corridor"
         else:

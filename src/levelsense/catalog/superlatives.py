@@ -1,0 +1,60 @@
+"""Reads "the 3 tallest trees", "which room is darkest" and "the two closest houses"."""
+
+import re
+from typing import NamedTuple
+
+# The measure that each word ranks by, and whether the most (1) or the least comes first.
+MEASURES = {
+    word: (measure, sign)
+    for measure, most, least in (
+        ("height", "tallest", "shortest"),
+        ("size", "largest,biggest", "smallest,tiniest"),
+        ("length", "longest", ""),
+        ("width", "widest", "narrowest"),
+        ("elevation", "highest,topmost,uppermost", "lowest,bottommost"),
+        ("x", "easternmost,eastmost", "westernmost,westmost"),
+        ("y", "northernmost,northmost", "southernmost,southmost"),
+        ("light", "brightest,best lit,lightest", "darkest,dimmest,worst lit"),
+        ("clutter", "most cluttered,busiest,messiest,most crowded", "emptiest,least cluttered"),
+    )
+    for sign, words in ((1, most), (-1, least))
+    for word in filter(None, words.split(","))
+}
+NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+_COUNT = rf"(?:(?:top )?(?P<count>[1-9]\d{{0,2}}|{'|'.join(NUMBERS)}) )?"
+_ASKING = r"(?:(?:find|list|show|me|which|what(?:'s)?|where(?:'s)?|how \w+|apart|is|are|the) )*"
+_OF = r"(?:(?:ones? )?of (?:all )?(?:the )?)?"
+_WORD = rf"(?P<word>{'|'.join(MEASURES)})"
+_CLOSEST = r"(?P<word>closest|nearest)"
+_MUTUALLY = r"(?:together|to (?:each other|one another))"
+_FORMS = [
+    re.compile(_ASKING + form, re.IGNORECASE)
+    for form in (
+        rf"{_COUNT}{_OF}(?P<what>.+?) (?:is|are) (?:the )?{_WORD}",
+        rf"{_COUNT}{_WORD}(?: {_OF}(?P<what>.+))?",
+        rf"{_CLOSEST} (?:pairs? of|two|2) (?P<what>(?:(?! (?:to|from) ).)+)",
+        rf"(?:two|2) {_CLOSEST} (?P<what>(?:(?! (?:to|from) ).)+)",
+        rf"(?:two |2 )?(?P<what>.+?) (?:are )?{_CLOSEST} {_MUTUALLY}",
+    )
+]
+
+
+class Superlative(NamedTuple):
+    word: str
+    what: str  # which may hold a relation
+    count: int | None = None
+
+    @property
+    def is_of_pairs(self) -> bool:
+        return self.word not in MEASURES
+
+
+def superlative_in(text: str) -> Superlative | None:
+    text = " ".join(text.split()).rstrip("?.")
+    for form in _FORMS:
+        if found := form.fullmatch(text):
+            said = (found.groupdict().get("count") or "").casefold()
+            count = NUMBERS.index(said) + 1 if said in NUMBERS else int(said or 0)
+            return Superlative(found["word"].casefold(), found["what"] or "*", count or None)
+    return None

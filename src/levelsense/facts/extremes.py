@@ -1,0 +1,66 @@
+"""What the subject of a superlative stands for: objects, groups, rooms or openings."""
+
+import numpy as np
+
+from levelsense.arrays import Array, centred_in
+from levelsense.catalog.how import How
+from levelsense.catalog.superlatives import Superlative
+from levelsense.errors import ArgumentError
+from levelsense.facts.ranking import Ranked, rank_objects, rank_sets
+from levelsense.facts.search import groups_called
+from levelsense.level.revision import Revision
+from levelsense.places.called import objects_called
+from levelsense.places.phrases import ANYTHING, Phrase
+from levelsense.places.questions import run_phrase
+from levelsense.places.resolve import Place, resolve
+from levelsense.scene.handles import WHOLE_LEVEL
+from levelsense.spatial.extent import Part
+from levelsense.spatial.survey import survey_of
+
+_MOST_GROUPS = 256
+_OF_SPACE = ("room", "space", "area", "place", "opening", "doorway", "entrance", "passage")
+
+
+def find_extreme(
+    level: Revision, asked: Superlative, place: Place, phrase: Phrase | None
+) -> Ranked | None:
+    """Among those that `phrase` holds for. None where nothing is called so."""
+    called = objects_called(level, asked.what)
+    # A `Door_Handle` must not win as the smallest door.
+    rows = called.rows[called.ways != How.MODIFIER]
+    if not phrase and (not len(rows) or asked.what.casefold().removesuffix("s") in _OF_SPACE):
+        from levelsense.facts.room_ranking import rank_spaces
+
+        if found := rank_spaces(level, asked, place):
+            return found
+        if not len(rows) and (groups := _groups(level, asked.what, place)):
+            return rank_sets(asked, groups)
+    if not len(rows):
+        return None
+    if place.handle != WHOLE_LEVEL:
+        rows = np.intersect1d(rows, place.rows(level.scene), assume_unique=True)
+    if asked.what == ANYTHING:
+        rows = rows[~np.isin(survey_of(level).parts[rows], (Part.GROUND, Part.BACKDROP))]
+    found = rank_objects(level, asked, _related(level, phrase, rows) if phrase else rows)
+    found.measure.rule += "; ground and sky are left out" * (asked.what == ANYTHING)
+    if phrase:
+        found.what = f"{asked.what} {phrase.relation} {phrase.anchor}"
+    return found
+
+
+def _related(level: Revision, phrase: Phrase, rows: Array) -> Array:
+    hits = run_phrase(level, phrase, rows, phrase.limit or 1)[1]
+    if hits.unmeasured:
+        raise ArgumentError(f"time ran out with {hits.unmeasured} unmeasured; give a region")
+    return np.sort(hits.pairs.a)
+
+
+def _groups(level: Revision, what: str, place: Place) -> list[Place]:
+    if len(sites := groups_called(level, what)) > _MOST_GROUPS:
+        raise ArgumentError(
+            f"{len(sites)} groups are called {what!r}; {_MOST_GROUPS} can be ranked"
+        )
+    groups = [resolve(level, level.scene.sites.handles.handle(each)) for each in sites]
+    if not groups or place.handle == WHOLE_LEVEL:
+        return groups
+    return [groups[at] for at in centred_in(np.array([e.centre for e in groups]).T, place.box)]

@@ -1,0 +1,57 @@
+"""The refusal of a name that is no one place, with places that can be given in its stead."""
+
+from itertools import chain
+
+import numpy as np
+
+from levelsense.arrays import Array, box_around
+from levelsense.catalog.similar import similar_names
+from levelsense.errors import ArgumentError, nearest
+from levelsense.gsdl.values import encode
+from levelsense.level.revision import Revision
+from levelsense.places.called import catalog_of, objects_called
+from levelsense.places.spelling import spell_box
+
+_MOST = 5
+
+
+def unknown(level: Revision, text: str) -> ArgumentError:
+    scene, spelt = level.scene, text.casefold()
+    for lost in scene.skipped:
+        if lost.name.casefold() == spelt:
+            return ArgumentError(f"{text!r} is in the file but was not loaded: {lost.reason}")
+    assets = [at for at, asset in enumerate(scene.assets) if asset.name.casefold() == spelt]
+    if len(rows := np.flatnonzero(np.isin(scene.objects.assets, assets))):
+        return ArgumentError(
+            f"{text!r} is an asset and not one object; its objects are {_choices(level, rows)}"
+        )
+    if len(rows := objects_called(level, text).rows if text.strip() else rows):
+        return ArgumentError(
+            f"nothing is called {text!r}; the nearest names are {_choices(level, rows)}"
+        )
+    names = nearest(text, chain(scene.objects.handles.names, scene.sites.handles.names), 0.65)
+    if near := list(dict.fromkeys([*names, *_like(level, text)]))[:_MOST]:
+        advice = f"the nearest names are {', '.join(map(encode, near))}"
+    else:
+        advice = "no name is near it"
+    return ArgumentError(
+        f"nothing is called {text!r}; {advice}. "
+        "find searches by word; a place can also be a point x,y,z or a box x0..x1,y0..y1"
+    )
+
+
+def _choices(level: Revision, rows: Array) -> str:
+    objects = level.scene.objects
+    examples = ", ".join(encode(objects.handles.handle(row)) for row in rows[:_MOST])
+    low, high = 10 * box_around(objects.bounds, rows)
+    box = spell_box(np.stack([np.floor(low), np.ceil(high)]) / 10 + 0.0)
+    return examples + f"; all {len(rows)} are in the box {box}" * (len(rows) > 1)
+
+
+def _like(level: Revision, text: str) -> list[str]:
+    """An object of each of a few like assets, the likest first."""
+    objects, found = level.scene.objects, list[str]()
+    assets, firsts = np.unique(objects.assets, return_index=True)
+    for mask in similar_names(catalog_of(level).names, text, widely=True):
+        found += [objects.handles.handle(row) for row in firsts[mask[assets]][:_MOST]]
+    return found
