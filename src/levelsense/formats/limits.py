@@ -7,6 +7,10 @@ LIMITS = {
     "placements": 30_000_000,
     "stored triangles": 100_000_000,
     "stored vertices": 300_000_000,
+    "references": 5_000_000,
+    "corners in a concave face": 20_000,
+    "bytes of pictures": 8 * 2**30,
+    "bytes once decompressed": 8 * 2**30,
 }
 
 

@@ -12,6 +12,7 @@ from levelsense.formats.gltf.files import (
     is_inline,
 )
 from levelsense.formats.gltf.schema import Document, Meshopt, View, pick
+from levelsense.formats.limits import check_limit
 
 
 class Buffers:
@@ -21,6 +22,7 @@ class Buffers:
         self._files = files
         self._buffers: dict[int, Array] = {}
         self._views: dict[int, Array] = {}
+        self._unpacked = 0
 
     def view(self, index: int) -> Array:
         """A buffer view's bytes (uint8), decompressed."""
@@ -31,6 +33,8 @@ class Buffers:
             if packed:
                 from levelsense.formats.gltf import meshopt  # numba is slow to import
 
+                self._unpacked += packed.count * packed.byte_stride
+                check_limit("bytes once decompressed", self._unpacked)
                 data = meshopt.decode(data, packed)
             self._views[index] = data
         return self._views[index]

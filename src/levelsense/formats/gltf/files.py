@@ -9,6 +9,7 @@ import numpy as np
 
 from levelsense.arrays import Array
 from levelsense.errors import LevelError
+from levelsense.formats.reach import OUT_OF_REACH, Reach
 
 LFS_POINTER = b"version https://git-lfs"  # how a file starts that Git LFS has not fetched
 
@@ -37,10 +38,11 @@ class Files:
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder.absolute() if folder else None
+        self._reach = Reach(folder) if folder else None
         self.asked: dict[Path, None] = {}
 
     def find(self, uri: str) -> Path:
-        if self._folder is None:
+        if self._folder is None or self._reach is None:
             raise UnavailableError(f"{uri!r} is a separate file, and the level has no folder")
         # Exporters that do not escape names leave a real percent sign as it is.
         spellings = [name.replace("\\", "/") for name in dict.fromkeys([unquote(uri), uri])]
@@ -52,17 +54,16 @@ class Files:
         self.asked[found or paths[0]] = None
         if found is None:
             raise UnavailableError(f"the file {spellings[0]!r} is missing")
+        is_allowed = self._reach.holds(found)
+        self.asked |= self._reach.grants
+        if not is_allowed:
+            raise UnavailableError(f"{uri!r} {OUT_OF_REACH}")
         return found
 
     def read_buffer(self, uri: str, length: int) -> Array:
         """At most `length` bytes of a buffer's file."""
         path = self.find(uri)
         try:
-            # Any bytes pass for vertices, so a level could otherwise display a private file.
-            target = path.resolve()
-            inside = self._folder and target.is_relative_to(self._folder.resolve())
-            if not inside and target.suffix.lower() != ".bin":
-                raise UnavailableError(f"{uri!r} is outside the level's folder and not a .bin file")
-            return np.fromfile(target, np.uint8, min(length, target.stat().st_size))
+            return np.fromfile(path, np.uint8, min(length, path.stat().st_size))
         except OSError as error:
             raise UnavailableError(f"the file {uri!r} cannot be opened: {error.strerror}") from None

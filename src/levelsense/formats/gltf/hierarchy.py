@@ -128,21 +128,16 @@ def _skeletons(
     joints = set(_node_indices(document.nodes, _joints(document)).tolist())
     tops = {}
     for index, skin in enumerate(document.skins):
-        own = set(skin.joints)
-        lines = [_line_to(joint, parents) for joint in own if parents[joint] not in own]
-        shared = [each[0] for each in zip(*lines, strict=False) if len(set(each)) == 1]
-        while len(shared) > 1 and shared[-2] in joints:
-            shared.pop()
-        if shared and rows[shared[-1]] >= 0:
-            tops[index] = int(rows[shared[-1]])
+        own = rows[list(skin.joints)]
+        # Rows are in depth-first order, so what is above the first and the last is above all.
+        top, first = skin.joints[own.argmax()], own.min()
+        while rows[top] > first >= 0:
+            top = parents[top]
+        if top >= 0 and first >= 0:
+            while parents[top] in joints:
+                top = parents[top]
+            tops[index] = int(rows[top])
     return {row: tops[node.skin] for row, node in enumerate(described) if node.skin in tops}
-
-
-def _line_to(node: int, parents: Array) -> list[int]:
-    line = [node]
-    while parents[line[-1]] >= 0:
-        line.append(int(parents[line[-1]]))
-    return line[::-1]
 
 
 def _joints(document: Document) -> Iterable[int]:

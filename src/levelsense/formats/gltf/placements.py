@@ -8,6 +8,7 @@ from levelsense.formats.gltf.files import UnavailableError
 from levelsense.formats.gltf.hierarchy import Hierarchy
 from levelsense.formats.gltf.instancing import Copies
 from levelsense.formats.gltf.meshes import Meshes, Model
+from levelsense.formats.gltf.primitives import TRIANGLES
 from levelsense.formats.gltf.schema import Document, Node, pick
 from levelsense.formats.gltf.skins import Pose, read_pose
 from levelsense.formats.limits import check_limit
@@ -21,6 +22,7 @@ def place_meshes(
     meshes: Meshes,
     colliders: dict[int, Model],
 ) -> Placements:
+    _check_promises(document, hierarchy)
     models: dict[int, Model] = {}
     frames: dict[int, Array] = {}
     copies: dict[int, Copies] = {}
@@ -41,6 +43,18 @@ def place_meshes(
             if instances:
                 copies[row] = instances
     return _tabulate(hierarchy.nodes.transforms, models | colliders, frames, copies)
+
+
+def _check_promises(document: Document, hierarchy: Hierarchy) -> None:
+    """Any number of meshes and poses can share an accessor, so a small file may unfold hugely."""
+    triangles = 0
+    for mesh, _ in {(node.mesh, node.weights) for node in hierarchy.described}:
+        for each in () if mesh is None else pick(document.meshes, mesh, "mesh").primitives:
+            corners = each.attributes.get("POSITION") if each.indices is None else each.indices
+            if corners is not None and each.mode >= TRIANGLES:
+                count = pick(document.accessors, corners, "accessor").count
+                triangles += count // 3 if each.mode == TRIANGLES else count - 2
+    check_limit("stored triangles", triangles)
 
 
 def skin_pose(

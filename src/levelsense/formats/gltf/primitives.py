@@ -29,7 +29,8 @@ class Surface:
         triangles = None
         if draco := primitive.extensions.draco:
             data = accessors.buffers.view(draco.buffer_view)
-            triangles, self._decompressed = decompress(data, draco, owner)
+            count = accessors.describe(primitive.attributes["POSITION"], "VEC3").count
+            triangles, self._decompressed = decompress(data, draco, count, owner)
         self._stored_count = self._count_vertices()
         if triangles is None:
             triangles = _triangulate(self._corners(), primitive.mode)

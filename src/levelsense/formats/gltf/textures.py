@@ -2,9 +2,12 @@
 
 from urllib.parse import unquote
 
+from msgspec.structs import replace
+
 from levelsense.formats.gltf.buffers import Buffers
 from levelsense.formats.gltf.files import Files, UnavailableError, inline_bytes, is_inline
 from levelsense.formats.gltf.schema import Document, Image, Sampler, pick
+from levelsense.formats.limits import check_limit
 from levelsense.scene.records import Skipped, Texture, Wrap
 
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
@@ -19,7 +22,7 @@ class Textures:
         self._buffers = buffers
         self._files = files
         self._skipped = skipped
-        self._rows: dict[tuple[int, tuple[Wrap, Wrap]], int | None] = {}
+        self._rows: dict[tuple[int | None, str | None, tuple[Wrap, Wrap]], int | None] = {}
         self.found: list[Texture] = []
 
     def row(self, index: int) -> int | None:
@@ -33,12 +36,19 @@ class Textures:
         decodable = [choices.webp.source, texture.source, choices.avif.source]
         for source in (*decodable, choices.ktx2.source, choices.dds.source):
             if source is not None:
-                # Exporters write a texture for each material, however many share the image.
-                if (source, wrap) not in self._rows:
-                    self._rows[source, wrap] = self._add(source, wrap, source in decodable)
-                return self._rows[source, wrap]
+                # Exporters write a texture for each material, however many share the picture.
+                image = pick(self._document.images, source, "image")
+                if (key := (image.buffer_view, image.uri, wrap)) not in self._rows:
+                    self._rows[key] = self._add(source, wrap, source in decodable)
+                return self._rows[key]
         self._skip(texture.name or f"textures/{index}", "it has no image that levelsense reads")
         return None
+
+    def detached(self) -> list[Texture]:
+        """With copies of their bytes, because a view would keep the whole file in memory."""
+        sizes = (len(each.data) for each in self.found if each.data is not None)
+        check_limit("bytes of pictures", sum(sizes))
+        return [e if e.data is None else replace(e, data=e.data.copy()) for e in self.found]
 
     def _add(self, index: int, wrap: tuple[Wrap, Wrap], decodable: bool) -> int | None:
         image = pick(self._document.images, index, "image")
@@ -56,8 +66,8 @@ class Textures:
 
     def _locate(self, image: Image, name: str, wrap: tuple[Wrap, Wrap]) -> Texture:
         if image.buffer_view is not None:
-            # A copy, because a view would keep the whole file in memory.
-            return Texture(name=name, wrap=wrap, data=self._buffers.view(image.buffer_view).copy())
+            data = self._buffers.view(image.buffer_view)
+            return Texture(name=name, wrap=wrap, data=data)
         if not image.uri:
             raise UnavailableError("it has no data")
         if is_inline(image.uri):

@@ -1,6 +1,7 @@
 """Works out what one item adds to a level, in a form that is quick to join with the others."""
 
 from dataclasses import asdict
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +48,7 @@ class Part(NamedTuple):
 class Parts:
     def __init__(self, blobs: Blobs, library: Library) -> None:
         self._blobs, self._library = blobs, library
+        self._copies = cache(blobs.copies)
         self.placements = 0
 
     def of(self, item: Item) -> tuple[list[Part], list[Skipped]]:
@@ -107,7 +109,7 @@ class Parts:
         count = self._blobs.size(node.copies) // 96 if node.copies else 1
         self.placements += count * len(models)
         check_limit("placements", self.placements)
-        transforms, numbers = self._blobs.copies(node.copies) if node.copies else transform, None
+        transforms, numbers = self._copies(node.copies) if node.copies else transform, None
         if node.copies and node.copy_numbers:
             numbers = self._blobs.copy_numbers(node.copy_numbers, count)
         elif node.copies:

@@ -1,5 +1,5 @@
-"""OpenUSD: usd, usda, usdc and usdz, composed by the USD library itself."""
+"""OpenUSD, which is given a process of its own."""
 
-from levelsense.formats.usd.reader import read
+from levelsense.formats.usd.guarded import read
 
 __all__ = ["read"]

@@ -6,9 +6,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pxr import Ar, Sdf, Usd, UsdShade
+from pxr import Sdf, Usd, UsdShade
 
 from levelsense.errors import LevelError
+from levelsense.formats.reach import Reach
+from levelsense.formats.usd.layers import Layers, file_of
 from levelsense.scene.records import Skipped
 
 # Composition errors expose the files that they are about only in their text.
@@ -36,11 +38,10 @@ def open_stage(path: Path) -> Any:
     layer = Sdf.Layer.FindOrOpen(str(path))
     if not layer:
         raise LevelError("it is cut short, or is not what its extension says; export it again")
-    stage = Usd.Stage.Open(layer, Usd.Stage.LoadAll)
     # USD shares layers within a process, so one that other code holds may be older than its file.
-    while shared := held.intersection(stage.GetUsedLayers()):
-        held -= shared
-        Sdf.Layer.ReloadLayers([layer for layer in shared if not layer.dirty])
+    layers = Layers(layer, stale=held)
+    stage = Usd.Stage.Open(layer, Usd.Stage.LoadAll)
+    stage.layers = layers  # value clips are opened late, and must be found as they were left
     return stage
 
 
@@ -64,11 +65,6 @@ def _text(error: Any) -> str:
         return failure.object.decode(errors="replace")
 
 
-def file_of(identifier: str) -> Path:
-    """The file on disk that holds an asset, which may be inside a package."""
-    return Path(Ar.SplitPackageRelativePathOuter(identifier)[0])
-
-
 def layer_files(stage: Any) -> set[Path]:
     """The layers read so far. Value clips are opened only when a value is asked for."""
     return {file_of(layer.realPath) for layer in stage.GetUsedLayers() if not layer.anonymous}
@@ -78,6 +74,7 @@ class Files:
     def __init__(self, stage: Any, path: Path) -> None:
         self.folder = path.parent
         self.paths: set[Path] = set()  # textures, and the places where something was not found
+        self._reaches: dict[Path, Reach] = {}
         self._spellings: dict[str, dict[str, str]] = {}
         errors = sorted(stage.GetCompositionErrors(), key=_text)
         self._broken = bool(errors)
@@ -99,10 +96,11 @@ class Files:
         reasons = [self._describe(error)[1] for error in errors]
         for clips in (prim.GetMetadata("clips") or {}).values():
             for clip in clips.get("assetPaths", ()):
-                if not clip.resolvedPath:
+                if not (clip.resolvedPath and Sdf.Layer.Find(clip.resolvedPath)):
                     author = next(spec for spec in prim.GetPrimStack() if spec.HasInfo("clips"))
                     self.look_for(clip.path, author.layer)
-                    reasons.append(f"the value clip {clip.path} is missing")
+                    state = "cannot be read" if clip.resolvedPath else "is missing"
+                    reasons.append(f"the value clip {clip.path} {state}")
         return reasons
 
     def look_for(self, asset: str, layer: Any) -> Path:
@@ -113,6 +111,17 @@ class Files:
         places = [Path(os.path.normpath(folder / file_of(asset))) for folder in folders]
         self.paths.update(places)
         return places[0]
+
+    def is_in_reach(self, path: Path, layer: Any) -> bool:
+        """Of the level, or of the layer that names it."""
+        for folder in self.folder, file_of(layer.realPath).parent:
+            reach = self._reaches.setdefault(folder, Reach(folder))
+            if reach.holds(path):
+                break
+        else:
+            reach = self._reaches[self.folder]
+        self.paths.update(reach.grants)
+        return reach.holds(path)
 
     def relative(self, path: str) -> str:
         """A path that stays the same when the level's folder moves."""

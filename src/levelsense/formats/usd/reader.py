@@ -1,8 +1,7 @@
 """Reads a stage from start to finish, and leaves nothing of it open."""
 
-import math
+import os
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -12,18 +11,26 @@ from pxr import Tf, Usd, UsdGeom, UsdUtils
 
 from levelsense.errors import LevelError
 from levelsense.formats.source import Source
-from levelsense.formats.usd.animation import Changes, clips_of, find_changes
+from levelsense.formats.usd.animation import clips_of, find_changes
 from levelsense.formats.usd.files import Files, explain, layer_files, open_stage
 from levelsense.formats.usd.player import UsdPlayer
 from levelsense.formats.usd.walk import Walk
-from levelsense.progress import report
 
 Result = TypeVar("Result")
 
 
-def read(path: Path, time: Any = None) -> Source:
-    """At a time code, or else at the stage's start."""
-    return _carefully(lambda: _read(path.absolute(), time))
+def read_still(path: bytes, time: float | None) -> Source:
+    """Without its player."""
+    return _carefully(lambda: _read(Path(os.fsdecode(path)), time)[0])
+
+
+def read_player(path: Path, time: float | None, read_at: Callable[[Any], Source]) -> UsdPlayer:
+    return _carefully(lambda: _read(path, time)[1](read_at))
+
+
+def rehearse(path: bytes) -> bool:
+    """Has USD read every sample that a player would."""
+    return bool(read_player(Path(os.fsdecode(path)), None, lambda time: read_still(path, time)))
 
 
 def _carefully(work: Callable[[], Result]) -> Result:
@@ -46,13 +53,11 @@ def _carefully(work: Callable[[], Result]) -> Result:
     raise LevelError(cause)
 
 
-def _read(path: Path, time: Any) -> Source:
-    report("composing the USD stage")
+def _read(path: Path, code: float | None) -> tuple[Source, Callable[..., UsdPlayer]]:
     stage = open_stage(path)
     up, unit = _up(stage), _unit(stage)
-    report("reading the USD prims")
     files = Files(stage, path)
-    time = _time(stage) if time is None else time
+    time = _time(stage) if code is None else Usd.TimeCode(code)
     walk = Walk(stage, time, files)
     tree = walk.read_stage()
     changes = find_changes(stage, tree.nodes)
@@ -72,15 +77,7 @@ def _read(path: Path, time: Any) -> Source:
         files=sorted((files.paths | layer_files(stage)) - {path}),
         clips=clips_of(stage, changes),
     )
-    if source.clips:
-        source.player = partial(_carefully, partial(_player, path, time, replace(source), changes))
-    return source
-
-
-def _player(path: Path, time: Any, source: Source, changes: Changes) -> UsdPlayer:
-    report("copying the animated prims")
-    stage = open_stage(path)
-    return UsdPlayer(stage, Files(stage, path), time, source, changes, partial(read, path))
+    return source, partial(UsdPlayer, stage, files, time, source, changes)
 
 
 def _time(stage: Any) -> Any:
@@ -98,8 +95,8 @@ def _up(stage: Any) -> Literal["Y", "Z"]:
 
 def _unit(stage: Any) -> float:
     unit = UsdGeom.GetStageMetersPerUnit(stage)
-    if not 0 < unit < math.inf:
-        raise LevelError(f"its metersPerUnit is {unit:g}; set it to a positive number")
+    if not 1e-9 <= unit <= 1e6:
+        raise LevelError(f"its metersPerUnit is {unit:g}; set it to a positive number, like 0.01")
     return unit
 
 

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 from pxr import Ar, Sdf
 
-from levelsense.formats.usd.files import Files, file_of
+from levelsense.formats.reach import OUT_OF_REACH
+from levelsense.formats.usd.files import Files
+from levelsense.formats.usd.layers import file_of
 from levelsense.scene.records import Skipped, Texture, Wrap
 
 WRAPS: dict[str, Wrap] = {"clamp": "clamp", "black": "clamp", "mirror": "mirror"}
@@ -30,11 +32,14 @@ class Textures:
                 None
             )
             return None
-        if not asset.resolvedPath:
-            specs = attribute.GetPropertyStack(self._time)
-            author = next((spec for spec in specs if spec.HasDefaultValue()), specs[0])
-            self._files.look_for(asset.path, author.layer)
-            reason = f"the texture {asset.path} is missing"
+        specs = attribute.GetPropertyStack(self._time)
+        author = next((spec for spec in specs if spec.HasDefaultValue()), specs[0]).layer
+        if not (
+            asset.resolvedPath and self._files.is_in_reach(file_of(asset.resolvedPath), author)
+        ):
+            self._files.look_for(asset.path, author)
+            state = OUT_OF_REACH if asset.resolvedPath else "is missing"
+            reason = f"the texture {asset.path} {state}"
             self.skipped[Skipped(kind="texture", name=name, reason=reason)] = None
             return None
         path, wrap = asset.resolvedPath, (WRAPS.get(wrap_s, "repeat"), WRAPS.get(wrap_t, "repeat"))

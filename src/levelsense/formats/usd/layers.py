@@ -1,0 +1,120 @@
+"""Looks through a stage's layers before USD composes them, and so opens whatever they name."""
+
+import os
+import re
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from pxr import Ar, Sdf, Tf
+
+from levelsense.formats.limits import check_limit
+
+# Merely looking at a network path makes Windows sign in to that host. An expression, which is in
+# backticks, could come out as one.
+_FOREIGN = re.compile(r"[\\/][\\/?]|[\w+.-]{2,}:[\\/]|`")
+_ASSET_TYPES = Sdf.ValueTypeNames.Asset, Sdf.ValueTypeNames.AssetArray
+_TABLES = {"assetInfo", "customData", "clips"}
+_ARCS = {"references", "payload", "inheritPaths", "specializes"}
+_Site = tuple[Any, Any]  # a layer, and a path in it
+
+
+def file_of(identifier: str) -> Path:
+    """The file on disk that holds an asset, which may be inside a package."""
+    return Path(Ar.SplitPackageRelativePathOuter(identifier)[0])
+
+
+class Layers:
+    """Holds them open. In memory, a path that must not be opened is spelt so that it is missing."""
+
+    def __init__(self, root: Any, stale: set[Any]) -> None:
+        self._share = PureWindowsPath(root.realPath).drive.casefold()
+        self._named: dict[tuple[Any, str], Any] = {}
+        self._copied: dict[_Site, list[_Site]] = defaultdict(list)  # by the arcs at or below it
+        self._counts: dict[_Site, int] = {}
+        self._found, seen = [root], set()
+        with Ar.ResolverContextBinder(Ar.GetResolver().CreateDefaultContextForAsset(root.realPath)):
+            for layer in self._found:  # grows
+                if layer not in seen:
+                    seen.add(layer)
+                    if layer in stale and not layer.dirty:
+                        layer.Reload()
+                    self._look_through(layer)
+        check_limit("references", self._count((root, Sdf.Path.absoluteRootPath)))
+
+    def _look_through(self, layer: Any) -> None:
+        for asset in filter(None, layer.GetCompositionAssetDependencies()):
+            if (safe := self._harmless(layer, asset)) != asset:
+                layer.UpdateCompositionAssetDependency(asset, safe)
+            self._open(layer, safe)
+        top = Sdf.Path.absoluteRootPath
+        self._copied[layer, top] += [
+            (self._named.get((layer, e)), top) for e in layer.subLayerPaths
+        ]
+        layer.Traverse(top, partial(self._look_at, layer))
+
+    def _open(self, layer: Any, asset: str) -> None:
+        with suppress(Tf.ErrorException):  # the reading of the stage reports it
+            if found := Sdf.Layer.FindOrOpen(layer.ComputeAbsolutePath(asset)):
+                self._named[layer, asset] = found
+                self._found.append(found)
+
+    def _look_at(self, layer: Any, path: Any) -> None:
+        if attribute := layer.GetAttributeAtPath(path):
+            if attribute.typeName in _ASSET_TYPES:
+                self._mend(layer, attribute, "default")
+                for time in layer.ListTimeSamplesForPath(path):
+                    value = layer.QueryTimeSample(path, time)
+                    if (safe := self._mended(layer, value)) != value:
+                        layer.SetTimeSample(path, time, safe)
+        elif prim := layer.GetPrimAtPath(path):
+            keys = prim.ListInfoKeys()
+            for key in _TABLES.intersection(keys):
+                self._mend(layer, prim, key)
+            for clips in prim.GetInfo("clips").values() if "clips" in keys else ():
+                for clip in clips.get("assetPaths", ()):
+                    self._open(layer, clip.path)
+            if not path.ContainsPrimVariantSelection():
+                for key in _ARCS.intersection(keys):
+                    self._note_arcs(layer, path, prim.GetInfo(key).GetAppliedItems())
+
+    def _mend(self, layer: Any, spec: Any, key: str) -> None:
+        value = spec.GetInfo(key)
+        if (safe := self._mended(layer, value)) != value:
+            spec.SetInfo(key, safe)
+
+    def _mended(self, layer: Any, value: Any, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: self._mended(layer, each, name) for name, each in value.items()}
+        if isinstance(value, Sdf.AssetPathArray):
+            return Sdf.AssetPathArray([self._mended(layer, each) for each in value])
+        if isinstance(value, Sdf.AssetPath):
+            return Sdf.AssetPath(self._harmless(layer, value.path))
+        is_template = key == "templateAssetPath" and isinstance(value, str)
+        return self._harmless(layer, value) if is_template else value
+
+    def _harmless(self, layer: Any, asset: str) -> str:
+        is_own_share = self._share and PureWindowsPath(asset).drive.casefold() == self._share
+        if is_own_share or not _FOREIGN.match(asset):
+            file = file_of(layer.ComputeAbsolutePath(asset).partition(":SDF_FORMAT_ARGS:")[0])
+            # A pipe or a device would be read for ever. Unlike those of Path, these never raise.
+            if os.path.isfile(file) or os.path.isdir(file) or not os.path.exists(file):  # noqa: PTH110, PTH112, PTH113
+                return asset
+        return f"(never opened) {asset.replace('`', '')}"
+
+    def _note_arcs(self, layer: Any, path: Any, arcs: list[Any]) -> None:
+        for arc in arcs:
+            asset, target = getattr(arc, "assetPath", ""), getattr(arc, "primPath", arc)
+            if other := self._named.get((layer, asset)) if asset else layer:
+                site = other, target if target else other.GetDefaultPrimAsPath()
+                for above in Sdf.Path.absoluteRootPath, *path.GetPrefixes():
+                    self._copied[layer, above].append(site)
+
+    def _count(self, site: _Site) -> int:
+        """How many arcs USD would follow, leaving out those in variants."""
+        if site not in self._counts:
+            self._counts[site] = 0  # USD cuts a cycle
+            self._counts[site] = sum(1 + self._count(each) for each in self._copied.get(site, ()))
+        return self._counts[site]
