@@ -148,7 +148,7 @@ def test_a_broken_document_is_refused_with_the_cause(path, value, cause):
     assert cause in refusal(file.text())
 
 
-@pytest.mark.parametrize("what", LIMITS)
+@pytest.mark.parametrize("what", ["nodes", "placements", "stored triangles", "stored vertices"])
 def test_limits_hold_for_the_whole_file(what, monkeypatch):
     file = GltfFile()
     for _ in range(5):
