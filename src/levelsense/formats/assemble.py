@@ -8,7 +8,7 @@ from levelsense.formats.axes import Conversion
 from levelsense.formats.grouping import Grouping, group_meshes
 from levelsense.formats.hierarchy import Hierarchy
 from levelsense.formats.objects import build_objects, identify
-from levelsense.formats.packing import FARTHEST, Packed, mend_transforms
+from levelsense.formats.packing import FARTHEST, Packed, mend_transforms, reach_too_far
 from levelsense.formats.reuse import Measurer
 from levelsense.formats.sites import fixtures_of_empties, sites_of
 from levelsense.formats.source import Role, Source, Use
@@ -23,7 +23,7 @@ def assemble(source: Source, settings: LevelSettings, measurer: Measurer | None 
     conversion = Conversion(source, settings)
     measurer = measurer or Measurer()
     packed = measurer.pack(source.meshes, conversion)
-    sound, losses = _sound_rows(source, packed)
+    sound, losses = _sound_rows(source, packed, conversion.unit)
     tree = Hierarchy(source, _first_rows(source, sound))
     grouping = group_meshes(tree)
     identities = identify(tree, grouping, packed)
@@ -88,15 +88,16 @@ def assemble(source: Source, settings: LevelSettings, measurer: Measurer | None 
     )
 
 
-def _sound_rows(source: Source, packed: Packed) -> tuple[Array, list[Skipped]]:
+def _sound_rows(source: Source, packed: Packed, unit: float) -> tuple[Array, list[Skipped]]:
     """The placements that can be measured, and what is lost with the rest."""
     placements = source.placements
     damaged, vanished = mend_transforms(placements.transforms)
+    damaged |= reach_too_far(packed, placements.meshes, placements.transforms, unit)
     reason = "some of its vertices are not finite numbers"
     placed = np.intersect1d(packed.damaged, placements.meshes).tolist() if packed.damaged else []
     losses = [Skipped(kind="geometry", name=source.meshes[e].name, reason=reason) for e in placed]
     for node in np.unique(placements.nodes[damaged]).tolist():
-        reason = "its transform is not made of finite numbers"
+        reason = "its transform is not made of finite numbers, or is enormous"
         losses.append(
             Skipped(kind="geometry", name=source.nodes.names[node], reason=reason, node=node)
         )

@@ -144,3 +144,18 @@ def mend_transforms(transforms: Array) -> tuple[Array, Array]:
     scales[:, 2] = np.maximum(scales[:, 2], _THINNEST * scales[:, 1])
     transforms[thin, :, :3] = left * scales[:, None] @ right
     return damaged, vanished & ~damaged
+
+
+def reach_too_far(packed: Packed, meshes: Array, transforms: Array, unit: float) -> Array | bool:
+    """Which placements do, although their meshes and their transforms are each within bounds."""
+    points, starts = packed.meshes.positions, packed.meshes.vertex_starts[:-1]
+
+    def largest(values: Array) -> float:
+        return float(max(values.max(initial=0), -values.min(initial=0)))
+
+    if largest(transforms) * (largest(points) + unit) < FARTHEST:
+        return False
+    reaches = np.append(np.maximum.reduceat(np.abs(points).max(axis=1), starts), 0)
+    sizes = np.abs(transforms).max(axis=1)
+    scaled = sizes[:, :3].max(axis=1) * reaches[packed.rows[meshes]]
+    return scaled + sizes[:, 3] * unit >= FARTHEST

@@ -3,6 +3,7 @@
 import numpy as np
 
 from levelsense.arrays import Array, starts_of
+from levelsense.formats.limits import check_limit
 
 STRAIGHT = 1e-6  # the sine of a turn that is only rounding
 
@@ -63,16 +64,18 @@ def _cut_dented(outlines: Array) -> tuple[Array, Array]:
 
 
 def _clip_ears(outline: Array) -> list[tuple[int, int, int]]:
+    check_limit("corners in a concave face", len(outline))
     ring = list(range(len(outline)))
     remaining = outline.copy()
     slack = STRAIGHT * float(np.abs(outline).max())
     triangles = []
-    place = refused = 0
+    place, refused, is_tangled = 0, 0, False
     while len(ring) > 2:
         place %= len(ring)
         corners = (ring[place - 1], ring[place], ring[(place + 1) % len(ring)])
         # An outline that crosses itself can run out of ears, and then no filling is right.
-        if refused > len(ring) or _is_ear(remaining, corners, slack):
+        is_tangled = is_tangled or refused > len(ring)
+        if is_tangled or _is_ear(remaining, corners, slack):
             triangles.append(corners)
             remaining[ring.pop(place)] = np.nan
             place, refused = place - 1, 0

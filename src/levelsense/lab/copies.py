@@ -9,6 +9,7 @@ from PIL import Image
 
 from levelsense import demo, progress
 from levelsense.errors import LevelError
+from levelsense.formats.reach import PROJECT_FILES
 from levelsense.formats.readers import READERS
 from levelsense.level.mirror import Mirror, _Held
 from levelsense.level.revision import Revision
@@ -34,7 +35,8 @@ class Copy(Mirror):
         self.revision()
         kinds = {*READERS, *_SIDECARS, *Image.registered_extensions()}
         named = {Path(os.path.normpath(each)) for each in self._held.files} if self._held else set()
-        return sorted(e for e in named if e.suffix.lower() in kinds and e.is_file())
+        marks = {each for each in named if any(map(each.match, PROJECT_FILES))}
+        return sorted(e for e in named if (e.suffix.lower() in kinds or e in marks) and e.is_file())
 
     def digest(self) -> str:
         hasher = xxhash.xxh3_128()

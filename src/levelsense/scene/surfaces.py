@@ -3,6 +3,8 @@
 import io
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Semaphore
 
 import numpy as np
 from msgspec import Struct
@@ -16,6 +18,8 @@ from levelsense.scene.records import Material, Texture
 
 _WRAPS = {"repeat": REPEAT, "clamp": CLAMP, "mirror": MIRROR}
 _MOST_TEXELS = 64_000_000  # of all textures together; each gets an equal share
+_MOST_PIXELS = 2**33  # before they are shrunk; past it, those over an equal share are left out
+_PIXELS_AT_ONCE = 2**27
 _LARGEST_SIDE = 1024
 # A blended surface owns its pixels unless its texture is all but clear there.
 _BLEND_CUTOFF = 0.1
@@ -34,10 +38,20 @@ def decode_textures(scene: Scene, earlier: tuple[Scene, Decoded] | None = None) 
     progress.report(f"decoding {len(scene.textures)} textures")
     side = min(_LARGEST_SIDE, int((_MOST_TEXELS / max(len(scene.textures), 1)) ** 0.5))
     with ThreadPoolExecutor() as pool, warnings.catch_warnings():
-        warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-        decoded = list(
-            pool.map(lambda each: known.get(id(each)) or _decode(each, side), scene.textures)
-        )
+        warnings.simplefilter("ignore")  # Pillow's, about large or damaged pictures
+        fresh = [each for each in scene.textures if id(each) not in known]
+        sizes = dict(zip(map(id, fresh), map(_pixels, fresh), strict=True))
+        most = _MOST_PIXELS // len(fresh) if sum(sizes.values()) > _MOST_PIXELS else _MOST_PIXELS
+        wanted = [each for each in fresh if 0 < sizes[id(each)] <= most]
+        # Few enough at a time that the largest fit in memory together.
+        room = Semaphore(max(_PIXELS_AT_ONCE // max([1, *(sizes[id(e)] for e in wanted)]), 1))
+
+        def decode(texture: Texture) -> list[Array] | None:
+            with room:
+                return _decode(texture, side)
+
+        made = known | dict(zip(map(id, wanted), pool.map(decode, wanted), strict=True))
+    decoded = [made.get(id(each)) for each in scene.textures]
     white = [np.full((1, 1, 4), 255, np.uint8)]
     images = [white if image is None else image for image in decoded]
     starts = starts_of([sum(copy.size // 4 for copy in image) for image in images])
@@ -63,16 +77,25 @@ def _images(scene: Scene, decoded: Decoded) -> dict[int, list[Array]]:
     }
 
 
+def _opened(texture: Texture) -> Image.Image:
+    source = texture.path if texture.data is None else io.BytesIO(texture.data.tobytes())
+    return Image.open(source or "", formats=["PNG", "JPEG", "WEBP", "TGA", "BMP", "TIFF"])
+
+
+def _pixels(texture: Texture) -> int:
+    """As its header says, or 0 where that cannot be read."""
+    with suppress(Exception), _opened(texture) as image:  # Pillow raises many types on damage
+        return image.width * image.height
+    return 0
+
+
 def _decode(texture: Texture, side: int) -> list[Array] | None:
     """The picture, and ever smaller copies of it."""
-    source = texture.path if texture.data is None else io.BytesIO(texture.data.tobytes())
     try:
-        with Image.open(
-            source or "", formats=["PNG", "JPEG", "WEBP", "TGA", "BMP", "TIFF"]
-        ) as image:
+        with _opened(texture) as image:
             image.draft(None, (side, side))
             bands = image.convert("RGBA").split()
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except Exception:  # likewise
         return None
     # Band by band, because shrinking them together loses the colour under clear texels.
     copies = [[band.reduce(-(-max(band.size) // side)) for band in bands]]

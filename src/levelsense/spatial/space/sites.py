@@ -19,6 +19,7 @@ _LEAST = np.array([2.0, 2.0, HEADROOM])
 _LEAST_CAVE = 5.0  # across
 _MARGIN = np.array([2.0, 2.0, 0.5])
 _WIDEST = 90.0  # a wider site is taken in tiles, unless it is under one roof
+_LONGEST_PIECE = 10_000.0  # a longer one is a sky or a mistake, and would give tiles without end
 _TILE, _OVERLAP = 56.0, 16.0
 _MIDDLE = np.stack(np.meshgrid(*[np.linspace(0.26, 0.74, 7)] * 2), axis=-1).reshape(-1, 2)
 
@@ -50,7 +51,8 @@ def sites_of(level: Revision) -> Sites:
 def _sites(solids: Solids) -> Sites:
     metre = solids.metre
     pieces, is_rock = pieces_of(solids)
-    pieces, labels = _grouped(pieces / metre, is_rock)
+    fits = np.ptp(pieces[..., :2], axis=1).max(axis=1) <= _LONGEST_PIECE * metre
+    pieces, labels = _grouped(pieces[fits] / metre, is_rock[fits])
     wholes = boxes_around(pieces, labels) + GROW * _MARGIN
     is_wide = np.ptp(wholes[..., :2], axis=1).max(axis=1) > _WIDEST
     is_wide[is_wide] = [not _is_one_building(solids, box) for box in wholes[is_wide]]
