@@ -1,21 +1,16 @@
 """The commands that score an agent on a bank of questions."""
 
 import json
-import random
 from collections.abc import Callable
 from datetime import datetime
 from functools import reduce
-from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from levelsense.cli.progress import showing_progress
 from levelsense.errors import ArgumentError, one_line, printable
-
-if TYPE_CHECKING:
-    from levelsense.evaluation.records import About, Trace
 
 Work = TypeVar("Work", bound=Callable[..., Any])
 
@@ -25,7 +20,12 @@ _BANK_OPTIONS = [
         "--seed", type=click.IntRange(0, 10**9), metavar="N", help="Default: a fresh one."
     ),
     click.option("--kits", type=Path, metavar="FOLDER", help="Model kits to build levels from."),
-    click.option("--split", type=click.Choice(["all", "dev", "held_out"]), default="all"),
+    click.option(
+        "--split",
+        type=click.Choice(["all", "dev", "held_out"]),
+        default="all",
+        help="Default: all.",
+    ),
 ]
 _PLAN_OPTIONS = [
     click.option(
@@ -38,6 +38,7 @@ _PLAN_OPTIONS = [
         metavar="TEMPLATE",
         help="An agent program, with {mcp_config}, and {question} or {prompt_file}.",
     ),
+    click.option("--name", help="What reports call the model or the program."),
     click.option(
         "--server",
         type=click.Choice(["full", "slim", "baseline"]),
@@ -115,18 +116,16 @@ def run(output: Path | None, as_json: bool, **options: Any) -> int:
     from levelsense.evaluation.scores import summary_of
     from levelsense.evaluation.wording import summary_lines
 
-    stamp, asked = datetime.now().strftime("%Y%m%d-%H%M%S"), count(1)
+    stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
     folder = (output or Path("levelsense-eval", stamp)).expanduser().absolute()
-
-    def tell(trace: "Trace", about: "About") -> None:
-        said = f"[{next(asked)} of {about.questions * about.repeats}] {trace.id}: {trace.outcome}"
-        click.echo(one_line(said + f": {trace.reason}" * bool(trace.reason)), err=True)
-
     with showing_progress():
-        summary = summary_of(running.run(Plan(**options), folder, tell))
+        made = running.run(Plan(**options), folder, lambda e: click.echo(one_line(e), err=True))
+    summary = summary_of(made)
     lines = [*summary_lines(summary), f"report: {folder / REPORT}"]
     if is_partial := bool(summary.about.stopped or summary.overall.outcomes["not_run"]):
         lines.append(f"To go on, run the same again with --output {folder}")
+    elif not (options["agent"] or options["command"]):
+        lines.append("To score a model, give --agent model or --command")
     _say(summary, {"folder": str(folder)}, lines, as_json)
     return 130 if summary.about.stopped == running.INTERRUPTED else int(is_partial)
 
@@ -137,10 +136,10 @@ def run(output: Path | None, as_json: bool, **options: Any) -> int:
 @_JSON
 def bank(output: Path, seed: int | None, kits: Path | None, split: str, as_json: bool) -> None:
     """Generate levels and questions, for several runs to share."""
-    from levelsense.evaluation.choosing import generated
+    from levelsense.evaluation.choosing import fresh_seed, generated
 
     folder = output.expanduser().absolute()
-    seed = random.randrange(1, 100_000) if seed is None else seed
+    seed = fresh_seed() if seed is None else seed
     try:
         if folder.exists() and any(folder.iterdir()):
             raise ArgumentError(f"{folder} holds other files; give a new folder")

@@ -28,6 +28,10 @@ class Chosen(NamedTuple):
         return xxhash.xxh3_64_hexdigest("".join(sorted(self.editions.values())).encode())
 
 
+def fresh_seed() -> int:
+    return random.randrange(1, 100_000)
+
+
 def generated(folder: Path, seed: int, split: str, kits: Path | None) -> list[Bank]:
     """A bank for each split, in a folder of its name."""
     from levelsense.evaluation.bank.making import make_bank

@@ -4,16 +4,15 @@ import json
 
 from levelsense.evaluation.agents.ending import Ending
 from levelsense.evaluation.answers import (
-    LevelNames,
     Unclear,
     final_answer,
-    invented_in,
     is_admission,
     value_of,
 )
 from levelsense.evaluation.bank.judging import is_right
 from levelsense.evaluation.bank.records import Names, Prose
 from levelsense.evaluation.judge import Judge
+from levelsense.evaluation.naming import LevelNames, invented_in
 from levelsense.evaluation.records import Trace
 
 _REASONS = {

@@ -20,6 +20,7 @@ class Host(NamedTuple):
 class Plan(NamedTuple):
     agent: Agent | None = None  # None: the command if there is one, or else the router
     command: str | None = None
+    name: str | None = None  # of the model or the program, in reports
     banks: Sequence[Path] = ()  # none: one is generated
     seed: int | None = None  # of a generated bank, and of a limit's choice
     kits: Path | None = None

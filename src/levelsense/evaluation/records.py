@@ -66,6 +66,7 @@ class About(Struct, kw_only=True):
     format: int = FORMAT
     agent: Agent
     name: str = ""  # of the model or the program
+    command: str = ""  # a digest of its template, which may hold a key
     server: str = "full"  # a profile, or "baseline"
     judge: str = ""
     bank: str = ""  # how it was made

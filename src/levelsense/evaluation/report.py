@@ -30,7 +30,7 @@ def write_report(run: Run, folder: Path) -> None:
         "eval",
         summary.label,
         tag("p.quiet", _about(run.about)),
-        [tag("p.review", each) for each in summary.cautions],
+        _cautions(summary.cautions),
         _tiles(summary.overall, run.about),
         _figures(summary.overall),
         [_section(title, _scored(each)) for title, each in parts.items() if each],
@@ -54,7 +54,7 @@ def write_comparison(comparison: Comparison, output: Path) -> None:
             tag("p", tag("b", f"{name}: {each.label}. "), tag("span.quiet", _about(each.about)))
             for name, each in (("A", a), ("B", b))
         ],
-        [tag("p.review", each) for each in comparison.warnings],
+        _cautions(comparison.warnings),
         tag("p.question", wording.verdict_of(comparison)),
         _figures(a.overall, b.overall),
         _section("By category", _table(wording.paired_rows(a.categories, b.categories))),
@@ -64,11 +64,15 @@ def write_comparison(comparison: Comparison, output: Path) -> None:
 
 
 def _about(about: About) -> str:
-    repeats = f", {about.repeats} times each" * (about.repeats > 1)
+    repeats = f" × {about.repeats}" * (about.repeats > 1)
     judge = f" Prose was judged by {about.judge}." * bool(about.judge)
-    limits = f"At most {about.timeout:g} s and {about.calls} calls a question."
+    limits = f"each within {about.timeout:g} s and {about.calls} calls."
     when = f"levelsense {about.version}, {about.started[:16].replace('T', ' ')} UTC."
-    return f"{about.questions} questions{repeats}. {about.bank} {limits}{judge} {when}"
+    return f"{about.bank} Asked: {about.questions}{repeats}, {limits}{judge} {when}"
+
+
+def _cautions(lines: list[str]) -> Child:
+    return tag("div.review", [tag("div", each) for each in lines]) if lines else None
 
 
 def _section(title: str, *children: Child) -> Markup:

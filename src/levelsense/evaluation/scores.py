@@ -92,7 +92,12 @@ def rates_of(traces: Iterable[Trace]) -> dict[str, float]:
 
 
 def scores_of(traces: Sequence[Trace]) -> Scores:
-    run = [each for each in traces if each.outcome != "not_run"]
+    # A question with no reference call took no work, and would only thin the costs.
+    run = [
+        e
+        for e in traces
+        if e.outcome != "not_run" and (e.steps or e.tokens or e.outcome != "not_scored")
+    ]
     scored = [each for each in run if each.outcome not in UNCOUNTED]
     counts, rates = Counter(each.outcome for each in traces), rates_of(scored)
     steps = [step for each in run for step in each.steps]

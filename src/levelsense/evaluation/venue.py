@@ -16,11 +16,11 @@ from mcp import StdioServerParameters
 from levelsense import progress
 from levelsense.agent.calls import Call
 from levelsense.agent.toolbox import OWN, ServerError, Target, Toolbox
-from levelsense.evaluation.answers import LevelNames
 from levelsense.evaluation.bank.ceiling import prepare
 from levelsense.evaluation.bank.records import Level
 from levelsense.evaluation.hosting import Borrowed, Order, server_for
 from levelsense.evaluation.meter import Meter, patiently
+from levelsense.evaluation.naming import LevelNames
 from levelsense.evaluation.plan import BASELINE, Plan
 from levelsense.level.mirror import Mirror
 from levelsense.server.warming import compile_kernels

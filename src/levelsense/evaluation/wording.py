@@ -41,7 +41,7 @@ FIGURES: dict[str, dict[str, Callable[[Scores], str]]] = {
         "right denials": lambda s: percent(s.denial),
         "confidently wrong": lambda s: percent(s.confidently_wrong),
         "admitted not knowing": lambda s: percent(s.admitted),
-        "answers with invented names": lambda s: amount(s.invented),
+        "invented names": lambda s: amount(s.invented),
     },
     "Cost": {
         "calls a question": lambda s: amount(s.calls, 1),

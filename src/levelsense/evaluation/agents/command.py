@@ -19,6 +19,7 @@ from levelsense.evaluation.records import Tokens
 SERVER = "levelsense"  # the baseline too, so that one list of allowed tools serves for both
 _FILES = {"prompt_file": "prompt.txt", "mcp_config": ".mcp.json", "mcp_script": "server.py"}
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_UNLOGGED = {"LEVELSENSE_USAGE": "off"}  # or its hook would log held-out questions
 _LONGEST = 20_000
 
 
@@ -40,7 +41,7 @@ class CommandAgent:
                 Path(path).write_text(text, "utf-8", "replace")
             words = self._command.words({**paths, "question": prompt, "python": sys.executable})
             given = "" if self._command.uses & {"question", "prompt_file"} else prompt
-            ended = run_program(words, Path(folder), deadline - time.monotonic(), given)
+            ended = run_program(words, Path(folder), deadline - time.monotonic(), given, _UNLOGGED)
         said, tokens = _read(_COLOURS.sub("", ended.output).replace(prompt, ""))
         ending = Ending(said[-_LONGEST:], tokens=tokens or meter.estimate(prompt, said))
         complaint = (ended.errors.strip() or said).rpartition("\n")[2][:200]
@@ -49,6 +50,8 @@ class CommandAgent:
         if not hatch.links:  # so it is not the tools that would be scored
             reason = f"{self.name} never connected to the server, and {how}; check the command"
             return ending._replace(outcome="not_run", reason=reason)
+        if ended.status and not meter.steps:  # as when its own endpoint is down
+            return ending._replace(outcome="not_run", reason=f"{self.name} made no call, and {how}")
         if ended.status == 0:
             return ending
         return ending._replace(outcome="timeout" if ended.status is None else "crashed", reason=how)

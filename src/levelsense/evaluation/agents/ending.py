@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, Protocol
 
-from levelsense.evaluation.bank.records import Question
+from levelsense.evaluation.bank.records import Choice, Question
 from levelsense.evaluation.meter import Meter
 from levelsense.evaluation.records import Outcome, Tokens
 
@@ -30,4 +30,11 @@ class Answerer(Protocol):
 
 
 def prompt_for(question: Question) -> str:
-    return f"Question about a game level: {question.text}\n\n{_FORM}"
+    return f"Question about a game level: {question.text}{_menu(question)}\n\n{_FORM}"
+
+
+def _menu(question: Question) -> str:
+    """Nobody could guess that a circle is to be called a ring. Compass points need no list."""
+    choices = question.expected.choices if isinstance(question.expected, Choice) else ()
+    is_known = "north" in choices or all(each in question.text for each in choices)
+    return "" if is_known else f"\nChoose from: {', '.join(sorted(choices))}."

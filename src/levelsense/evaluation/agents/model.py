@@ -24,17 +24,17 @@ class ModelAgent:
 
     def ask(self, question: Question, meter: Meter, deadline: float) -> Ending:
         model, prompt = self._model, prompt_for(question)
-        model.check_room(meter.offers)
         model.tokens_read = model.tokens_written = 0
         # The meter refuses the call that is one too many, and the model may then still answer.
         loop = Loop(
             model, meter, History(meter.instructions, prompt), deadline, meter.most_calls + 2
         )
         try:
+            model.check_room(meter.offers)
             for _ in loop:
                 if meter.failure:
                     break
-        except NoAnswerError as error:
+        except (NoAnswerError, ArgumentError) as error:
             return Ending(outcome="not_run", reason=str(error))
         tokens = Tokens(model.tokens_read, model.tokens_written)
         ending = Ending(

@@ -1,0 +1,1 @@
+from tests.evaluation.hall import candidate, hall  # noqa: F401
