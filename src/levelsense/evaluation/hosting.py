@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -50,16 +50,18 @@ class Borrowed(Mirror):
 
 @dataclass(frozen=True)
 class _Twofold(Reply):
+    whole: Reply  # which may be of any subclass
+
     def text(self) -> str:
-        plain = Reply(**vars(self))
-        return f"{plain.text()}{FACTS}{msgspec.json.encode(plain.data()).decode()}"
+        return f"{self.whole.text()}{FACTS}{msgspec.json.encode(self.whole.data()).decode()}"
 
 
 class _WithFacts(Access):
     """For agents that are rules, and so cannot read GSDL."""
 
     def call(self, mirror: Mirror, tool: Tool[Any], arguments: Mapping[str, Any]) -> Reply:
-        return _Twofold(**vars(super().call(mirror, tool, arguments)))
+        reply = super().call(mirror, tool, arguments)
+        return _Twofold(**{e.name: getattr(reply, e.name) for e in fields(Reply)}, whole=reply)
 
 
 def server_for(order: Order, mirror: Mirror) -> Server[Any]:
