@@ -48,7 +48,7 @@ class Borrowed(Mirror):
         return level
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _Twofold(Reply):
     whole: Reply  # which may be of any subclass
 
