@@ -69,7 +69,9 @@ def spaces_opening(region: "Description") -> list[Line]:
     """What comes before the list of rooms."""
     lines: list[Line] = []
     if region.space_kinds:
-        lines.append(say(region.id, "count", measures.tally(region.space_kinds)))
+        counts = region.space_kinds.values()
+        total = fields(in_all=Number(sum(counts))) if len(counts) > 1 else None
+        lines.append(say(region.id, "count", measures.tally(region.space_kinds), total))
     else:
         lines.append(say(region.id, "none", Text("no space here has a floor, walls and headroom")))
     if region.unmeasured_sites:
