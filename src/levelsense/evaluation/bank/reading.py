@@ -48,7 +48,8 @@ def read_answer(reading: Reading, reply: dict[str, Any]) -> Any:
 
 
 def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
+    """A table stands for its keys."""
+    return list(value) if isinstance(value, list | dict) else [value]
 
 
 def _under(value: Any, key: str, where: dict[str, tuple[str, ...]]) -> Any:

@@ -39,7 +39,9 @@ def commonest(study: Study) -> Iterator[Draft]:
     counts = Counter(each.piece.name for each in study.layout.things)
     (name, most), (_, next_most) = counts.most_common(2)
     if most > next_most + 1:  # a repainted copy may be counted as another asset
-        yield Draft({}, Names((name,)), call("describe_region", lod=2), Reading("assets.0.name"))
+        yield Draft(
+            {}, Names((name,)), call("describe_region", lod=2), Reading("commonest", take="first")
+        )
 
 
 def side_of_map(study: Study) -> Iterator[Draft]:
