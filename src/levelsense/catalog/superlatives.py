@@ -43,7 +43,7 @@ _FORMS = [
 class Superlative(NamedTuple):
     word: str
     what: str  # which may hold a relation
-    count: int | None = None
+    limit: int | None = None
 
     @property
     def is_of_pairs(self) -> bool:

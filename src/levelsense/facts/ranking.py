@@ -49,7 +49,7 @@ def ranked(
     asked: Superlative, measure: Measure, values: Array, fields: Callable[[int], dict[str, Any]]
 ) -> Ranked:
     """`values` has NaN for what cannot be measured. `fields` describes one by its index."""
-    known, count = np.flatnonzero(~np.isnan(values)), asked.count or 1
+    known, count = np.flatnonzero(~np.isnan(values)), asked.limit or 1
     merits = values[known] * (-1 if asked.is_of_pairs else MEASURES[asked.word][1])
     order = top(merits, count + 1)
     margin = _SAME * (abs(merits[order[0]]) if len(order) and measure.unit != "m" else 1)
@@ -126,7 +126,7 @@ def _closest_pairs(level: Revision, asked: Superlative, rows: Array) -> Ranked:
 
     if len(rows) < 2:
         raise ArgumentError(f"a pair takes two, and {asked.what!r} counts {len(rows)}")
-    wanted = min(2 * (asked.count or 1) + 2, len(rows))  # a pair may be met from both ends
+    wanted = min(2 * (asked.limit or 1) + 2, len(rows))  # a pair may be met from both ends
     pairs, gaps = Anchor(bodies_of(level), rows, is_one_thing=False).closest(rows, wanted)
     ends, first = np.unique(np.sort(np.column_stack(pairs)), axis=0, return_index=True)
     handles = level.scene.objects.handles
