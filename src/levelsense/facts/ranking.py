@@ -137,4 +137,6 @@ def _closest_pairs(level: Revision, asked: Superlative, rows: Array) -> Ranked:
         lambda at: {**_fields(level, ends[at, 0]), "other": handles.handle(ends[at, 1])},
     )
     found.considered = len(rows)
+    if found.tied == len(first) and wanted < len(rows):
+        found.measure.rule += "; more pairs may be tied"
     return found

@@ -15,6 +15,7 @@ _MOST_ASSETS = 10
 _MOST_FIXTURES = 5
 _MOST_MEANINGS = 4
 _USUAL_ROWS = 20
+_UNNAMED = "no object is called so, but there may be some: such things seldom have a name"
 _DOUBTS = {
     "modifier": Text("the word is in the name, which may be of another thing"),
     "model_labelled": Text("a model's description says so, and no person has checked it"),
@@ -88,6 +89,8 @@ def _leads(found: Found) -> list[Line]:
 def _by_shape(found: Found, request: Request) -> list[Line]:
     """Rooms, doorways and hills are there without anything being called so."""
     word = found.what.casefold().split(" ")[-1].removesuffix("s")
+    if word == "point" and found.what.casefold() == word:  # the highest or the lowest
+        word = "peak"
     if any(way.how != "modifier" for way in found.matched):
         return []
     calls = {
@@ -95,7 +98,7 @@ def _by_shape(found: Found, request: Request) -> list[Line]:
             "describe_region", channels="spaces"
         ),
         "door doorway entrance exit opening passage window skylight": request.call("find_opening"),
-        "hill mountain valley hollow slope lake pond river clearing": request.call(
+        "hill peak summit mountain valley hollow slope lake pond river clearing": request.call(
             "describe_region", channels="terrain"
         ),
     }
@@ -126,7 +129,7 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
     )
     essential: list[Line] = [say(_SUBJECT, "count", Number(found.total), asked), *others]
     lines = [*matched_lines(_SUBJECT, found.matched), *_leads(found), *_meanings(found)]
-    lines += _by_shape(found, request)
+    lines += (by_shape := _by_shape(found, request))
     if found.total:
         held = {asset.name: asset.count for asset in found.assets.first(_MOST_ASSETS)}
         cut = Portion(sum(held.values()), found.total)
@@ -146,10 +149,12 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
         )
     else:
         if not others:
-            essential.append(say(_SUBJECT, "none", Text(_evidence(found))))
+            essential.append(
+                say(_SUBJECT, "none", Text(_UNNAMED if by_shape else _evidence(found)))
+            )
         elif found.searched.text_model:
             lines.append(say(_SUBJECT, "checked", Text(found.searched.text_model)))
-        if not others and found.searched.kinds:
+        if not (others or by_shape) and found.searched.kinds:
             lines.append(
                 say(
                     "level",

@@ -6,6 +6,7 @@ import numpy as np
 
 from levelsense.arrays import Array, box_around
 from levelsense.catalog.similar import similar_names
+from levelsense.catalog.superlatives import superlative_in
 from levelsense.errors import ArgumentError, nearest
 from levelsense.gsdl.values import encode
 from levelsense.level.revision import Revision
@@ -29,6 +30,8 @@ def unknown(level: Revision, text: str) -> ArgumentError:
         return ArgumentError(
             f"nothing is called {text!r}; the nearest names are {_choices(level, rows)}"
         )
+    if superlative_in(text):
+        return ArgumentError(f"{text!r} is no name; find what={text!r} gives the handle to use")
     names = nearest(text, chain(scene.objects.handles.names, scene.sites.handles.names), 0.65)
     if near := list(dict.fromkeys([*names, *_like(level, text)]))[:_MOST]:
         advice = f"the nearest names are {', '.join(map(encode, near))}"
