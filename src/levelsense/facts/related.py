@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from levelsense.arrays import Array, Point, lengths, to_point
 from levelsense.catalog.how import How
+from levelsense.errors import ArgumentError
 from levelsense.facts.listing import Listing
 from levelsense.facts.misses import looser_counts, relations_of
 from levelsense.facts.search import Match, Way, matched_ways
@@ -99,6 +100,8 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
         rows = rows[survey_of(level).parts[rows] != Part.GROUND]
     phrase = _from_one(level, phrase)
     anchor, hits = run_phrase(level, phrase, rows, (limit or 1) + 1)
+    if phrase.relation == "farthest" and len(rows) and np.isin(rows, anchor.rows).all():
+        raise ArgumentError("the things are all part of the anchor; give one handle as the anchor")
     if phrase.relation == "visible_from":
         hits = _largest_in_view_first(anchor, hits)
     rejections = hits.rejected

@@ -65,7 +65,7 @@ def find(
     phrase = _asked(level, what, relation, anchor, within)
     subject = phrase.what if phrase else _subject(level, what)
     if best:
-        best = best._replace(what=subject, count=limit or best.count)
+        best = best._replace(what=subject, limit=limit or best.limit)
         if ranked := find_extreme(level, best, place, phrase):
             return ranked
     is_counted = len(objects_called(level, subject).rows) > 0
