@@ -2,6 +2,7 @@
 
 import re
 
+from levelsense.routing.intents import cues_of
 from levelsense.routing.slots import Plan, Slots, plan, relation_in
 from levelsense.routing.tokens import Sort
 
@@ -28,7 +29,7 @@ _KINDS = {"state": "progress|state|next :", "recipe": "recipe", "failure": "fail
 def place(slots: Slots) -> Plan | None:
     is_down = bool(slots.says("drop|snap|lower|settle|ground"))
     found = slots.places(2)
-    if not found:
+    if not found or "order" not in cues_of(slots.question) and not slots.says("i want"):
         return None
     if not slots.allows_edits:
         return Plan(None, {}, _EDITS_ARE_OFF)
@@ -57,6 +58,8 @@ def remember(slots: Slots) -> Plan | None:
     said = slots.question.text.strip()
     if found := re.fullmatch(r"(?i)(?:forget|delete)(?: the)?(?: note)? (\w+_\w+)\.?", said):
         return plan("remember", text=found[1], kind="delete")
+    if "remember" not in slots.cues and not slots.says(r"^(?:remember|note|todo|log|record|save)"):
+        return None
     order, naming = _ORDER.match(said), _NAMING.match(said)
     text = naming["name"] if naming else said[order.end() :] if order else said
     kind = next((kind for kind, words in _KINDS.items() if slots.says(words)), None)

@@ -3,6 +3,7 @@
 import re
 
 from levelsense.places.phrases import ANYTHING
+from levelsense.routing.intents import is_a_subject, telling
 from levelsense.routing.question import Mention
 from levelsense.routing.slots import WIND, Plan, Slots, plan, relation_in, wind_called
 from levelsense.routing.things import EXTREMES, Thing, is_a_space
@@ -10,45 +11,50 @@ from levelsense.routing.tokens import Sort
 
 _CLOSEST = (
     r"closest|nearest|most (?:near|close)|(?:least|shortest"
-    r"|smallest) (?:far|distance)|first|how close"
+    r"|smallest|min|minimum) (?:far|distance)|first|soonest|how close"
 )
-_FARTHEST = r"f[au]rthest|most (?:far|distant|remote)|(?:greatest|longest|biggest|largest) distance"
+_FARTHEST = r"f[au]rthest|remotest|as far .*as possible|most (?:far|distant|remote)|(?:greatest|longest|biggest|largest|max|maximum) distance"
 _VAGUE = (
     r"(?:any|some|every)thing|things?|objects?|props?|items?"
     r"|stuff|mesh(?:es)?|contents|loot|surface"
 )
 _ASKING = rf"(?:^|[,.:] )(?:\w+ ){{0,3}}?(?:what|which|{_VAGUE})"
 _HELD = (
-    r"on|upon|atop|top of|(?:attached|fixed|fastened|stuck) to"
+    r"on|upon|atop|top of|(?:attached|fixed|fastened|stuck|screwed|bolted|glued|nailed|anchored|connected) to"
     r"|(?:hang\w*|hung|suspended) (?:from|on)"
 )
 # The anchor is the subject of these, as in `what is #0 on`.
 _TURNED = {
     "supporting": rf"#\d+ (?:\w+ ){{0,4}}?(?:{_HELD}|supported by"
     rf"|held (?:up )?by)(?: (?:what|which)\b[^#]*| \W.*|$)"
-    r"|(?:on|upon|to|from)(?: top of)? (?:what|which) (?:\w+ |#\d+ ){0,2}(?:is|does)"
+    r"|(?:on|upon|over|to|from)(?: top of)? (?:what|which) (?:\w+ |#\d+ ){0,2}(?:is|does)"
     r"|(?:supports?|supporting|holds?|holding|carries|carrying"
     r"|keeps?|bears)(?: up)? #\d+(?! in its)"
-    r"|#\d+ holding it",
+    rf"|#\d+ holding it|^#\d+ support|it (?:{_HELD})(?: \W|$)|(?:weight|base|surface) of #\d+",
     "containing": r"#\d+ (?:\w+ ){0,2}?(?:in|inside)(?: of)?(?: what)?(?: \W.*"
     r"|$)|in (?:what|which) .* is"
     r"|contains #\d+",
     "on": (
         r"(?:does|is) #\d+ (?:carry|carrying|support|supporting|hold up"
-        r"|holding up|bear)|#\d+ .*on (?:it|top)$"
+        r"|holding up|bear)|#\d+ .*on (?:it|top)|remov\w+ #\d+"
     ),
-    "inside": r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*|$)",
+    "inside": r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*|$)|open #\d+|#\d+ empty",
+    "under": r"#\d+ (?:cover|covering)|lift #\d+",
     "visible_from": r"#\d+ see",
 }
+_OF_A_VIEWER = r"(?:behind|in front of|left of|right of|opposite) #\d+"
 _NO_VIEWER = "which side that is depends on where one stands, so each match gives its direction"
 
 
 def find(slots: Slots) -> Plan | None:
-    mentions = slots.question.mentions
-    mentions = [e for e in mentions if e.is_known or e.is_a_kind or slots.exists(e)] or mentions
+    told = telling(slots.question)
+    mentions = [e for e in slots.question.mentions if e in told or not is_a_subject(e)]
     spare = slots.after("apart from|other than|besides|except|excluding|not counting")
     mentions = [e for e in mentions if e is not spare and e.head not in ("compass", "crow", "loot")]
-    sought = _sought(slots, mentions)
+    is_between_names = len(told) == 2 and all(each.sort is not Sort.WORD for each in told)
+    if is_between_names and not slots.says(f"between|which (?:{_VAGUE})|what is (?:on|in)|flank"):
+        return None
+    sought = None if is_between_names else _sought(slots, mentions)
     what = sought.text if sought else ANYTHING
     others = [each for each in mentions if each.text != what]
     ranking = "farthest" if slots.says(_FARTHEST) else "closest" if slots.says(_CLOSEST) else None
@@ -56,7 +62,7 @@ def find(slots: Slots) -> Plan | None:
         return _utmost(slots, what, extreme, others)
     if sought and not slots.exists(sought):
         return plan("find", what=what)
-    if "between" in slots.cues and len(pair := slots.places(2, others)) == 2:
+    if (is_between_names or "between" in slots.cues) and len(pair := slots.places(2, others)) == 2:
         ends = [thing for _, thing in pair]
         anchor = (
             next((e for e in ends if e.many != 1), None) or f"{ends[0].text} and {ends[1].text}"
@@ -66,6 +72,8 @@ def find(slots: Slots) -> Plan | None:
         return _anywhere(slots, sought, ranking)
     mention, thing = found[0]
     relation = ranking or _relation(slots, mention, thing, sought)
+    if not relation and (ranking or "distance" in slots.cues):
+        relation = "closest"
     if not (thing.many or mention.is_known) or (
         not relation and mention.sort is Sort.WORD and not thing.is_a_place
     ):
@@ -102,6 +110,11 @@ def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
     )
     if picked in words:
         return picked
+    # Beside a thing that is there, `a key` or `a guard` is only the reason for asking.
+    present = [each for each in words if slots.exists(each)]
+    if present and len(mentions) > 2:
+        mentions = [each for each in mentions if each in present or each.sort is not Sort.WORD]
+        words = present
     if not mentions:
         return None
     lead = slots.question.frame.partition("#")[0]
@@ -114,7 +127,7 @@ def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
     if len(mentions) > 1 and (kinds or words):
         is_first = mentions[0] in words and not relation_in(lead) and not lead.endswith("from ")
         return mentions[0] if is_first else (kinds or words)[0]
-    is_an_anchor = slots.says(f"what|which|{_VAGUE}") and (
+    is_an_anchor = (slots.says(f"what|which|{_VAGUE}") or mentions[0].sort is Sort.NAME) and (
         relation_in(slots.question.frame) or slots.says("see|visible")
     )
     return (
@@ -129,7 +142,7 @@ def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | Non
         return "visible_from"
     if wind := slots.says(rf"({WIND})(?:wards?|ern)?"):
         return wind_called(wind[1])
-    if slots.metres() is not None or slots.says("behind|in front of|left of|right of|opposite"):
+    if slots.metres() is not None or slots.says(_OF_A_VIEWER):
         return "near"
     if sought and slots.says(r"(?:has|have|with) #\d+ (?:\w+ )?(?:on|in|inside) (?:it|them|top)"):
         return "supporting" if slots.says("on (?:it|them|top)") else "containing"
@@ -175,7 +188,7 @@ def _utmost(slots: Slots, what: str, extreme: str, others: list[Mention]) -> Pla
 
 
 def _caveat(slots: Slots) -> str:
-    if slots.says("behind|in front of|left of|right of|opposite"):
+    if slots.says(_OF_A_VIEWER):
         return _NO_VIEWER
     if slots.says(
         r"(?<!no )(?:more|f[au]rther) than|beyond|outside|(?:is"

@@ -33,26 +33,12 @@ _OPENINGS = {
     ),
 }
 _ABOUT_SPACE = {
-    "room",
-    "cave",
-    "terrain",
-    "opening",
-    "lighting",
-    "volume",
-    "screen",
-    "picture",
-    "walk",
-    "plan",
-    "notes",
-    "pattern",
-    "audio",
-    "logic",
-    "engine",
-    "somewhere",
-    "assembly",
+    *("room", "cave", "terrain", "opening", "lighting", "volume", "screen", "picture", "walk"),
+    *("plan", "notes", "pattern", "audio", "logic", "engine", "somewhere", "assembly"),
 }
+_IDLE = {"howto", "or", "more", "extreme", "check", "distance", "size"}  # as common in talk of anything
 _UNTELLING = {"the", "a", "an", "please", "?", ".", "!", ","}
-_WEIGHTS = {"word": 1.0, "pair": 0.7, "cue": 1.6, "cues": 0.55}
+_WEIGHTS = {"word": 1.0, "pair": 0.7, "cue": 1.6, "cues": 0.6}
 _RIDGE = 0.3
 
 
@@ -81,21 +67,35 @@ def _shape(mention: Mention) -> str:
     )
 
 
+def telling(question: Question) -> list[Mention]:
+    """Beside names, and things that are known, other nouns are more often talk."""
+    things = [each for each in question.mentions if is_a_subject(each)]
+    written = [each for each in things if each.sort is not Sort.WORD]
+    picked = question.after("which|what|how many|closest|nearest")
+    kept = written if len(written) > 1 else [each for each in things if each.is_known] or things
+    return [each for each in things if each in kept or each is picked]
+
+
 def cues_of(question: Question) -> set[str]:
     """Those of its words, and those of its form."""
-    things = [each for each in question.mentions if is_a_subject(each)]
+    things = telling(question)
     places = [each for each in things if not each.is_a_kind and each.is_known]
     cues = {*question.cues, *map(_shape, things)}
     cues.add("pair" if len(places) > 1 else "single" if places else "kinds" if things else "none")
+    sorts = [each.sort for each in things]
+    if not any(each.is_known for each in question.mentions):
+        cues.add("strange" if question.cues <= _IDLE else "abstract")
+    cues.update({Sort.NAME} & {*sorts})
+    cues.update(f"{sort}s" for sort in (Sort.NAME, Sort.POINT) if sorts.count(sort) > 1)
     cues.update(e.sort for e in question.parts if e.sort in (Sort.FILE, Sort.IMAGE, Sort.FIGURE))
     return cues | {name for name, pattern in _OPENINGS.items() if pattern.search(question.frame)}
 
 
 def _features(question: Question) -> dict[str, float]:
-    words = ["^"]
+    words, things = ["^"], telling(question)
     for part in question.parts:
         if isinstance(part, Mention):
-            words.append(f"<{_shape(part)}>" if is_a_subject(part) else part.head)
+            words.append(f"<{_shape(part)}>" if part in things else part.head)
         elif part.text not in _UNTELLING:
             words.append(stem_of(part.text) if part.sort is Sort.WORD else f"<{part.sort}>")
     cues = sorted(cues_of(question))
@@ -112,8 +112,10 @@ class Intents:
     """Ridge regression over the examples. They are few, so it is solved for when first needed."""
 
     def __init__(self, examples: list[tuple[str, str]], rules: dict[str, list[Rule]]) -> None:
-        self._rules, self._names = rules, list(rules)
-        rows = [_features(read_question(text, NoNames())) for _, text in examples]
+        self._rules, self.names = rules, list(rules)
+        self.examples = [read_question(text, NoNames()) for _, text in examples]
+        self.labels = np.array([[e == name for e in rules] for name, _ in examples], np.float32)
+        rows = [*map(_features, self.examples)]
         counts = Counter(feature for row in rows for feature in row)
         self._columns = {feature: index for index, feature in enumerate(counts)}
         self._rarities = np.log(len(rows) / np.array([*counts.values()], np.float32)) + 1
@@ -124,8 +126,7 @@ class Intents:
         shared = table[:, [count > 1 for count in counts.values()]]  # the rest liken no two
         likeness = shared @ shared.T
         np.fill_diagonal(likeness, 1 + _RIDGE)
-        labels = np.array([[e == name for e in self._names] for name, _ in examples], np.float32)
-        self._weights = table.T @ np.linalg.solve(likeness, labels)
+        self._weights = table.T @ np.linalg.solve(likeness, self.labels)
 
     def _vector(self, features: dict[str, float]) -> tuple[list[int], Array]:
         """Of unit length, less the share of what no example has."""
@@ -135,9 +136,11 @@ class Intents:
         unknown = sum(4 * value**2 for each, value in features.items() if each not in self._columns)
         return columns, weights / np.sqrt(weights @ weights + unknown)
 
-    def ranked(self, question: Question) -> list[tuple[str, float]]:
+    def scores(self, question: Question) -> Array:
+        """One for each of `names`: about 1 for an example's own intent, and more with a rule."""
         columns, weights = self._vector(_features(question))
-        scores, cues = weights @ self._weights[columns], cues_of(question)
+        scores: Array = weights @ self._weights[columns]
+        cues = cues_of(question)
         for index, rules in enumerate(self._rules.values()):
             met = [
                 rule.weight
@@ -145,7 +148,7 @@ class Intents:
                 if cues.isdisjoint(rule.unwanted) and all(cues & each for each in rule.wanted)
             ]
             scores[index] += max(met, default=0)
-        return [(self._names[index], float(scores[index])) for index in np.argsort(-scores)]
+        return scores
 
 
 def read_intents() -> tuple[list[tuple[str, str]], dict[str, list[Rule]]]:

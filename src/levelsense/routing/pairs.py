@@ -12,9 +12,9 @@ _FROM = (
     r"|someone|player) (?:\w+ )?(?:at|on|by|in)"
 )
 _IGNORED = (
-    r"(?:ignor\w+|without|disregard\w*|remov\w+|delet\w+|treat\w*|open"
+    r"(?:ignor\w+|without|disregard\w*|remov\w+|delet\w+|treat\w*|unlock\w*|destroy\w*|minus|open"
     r"|opening|opened|take away|through) #(?P<at>\d+)",
-    r"#(?P<at>\d+) (?:\w+ ){0,2}?(?:open|opened|removed|gone|deleted|unlocked"
+    r"#(?P<at>\d+) (?:\w+ ){0,2}?(?:open|opened|removed|gone|deleted|destroyed|not exist|unlocked"
     r"|ignored|not there|out of the way|passable|away)",
 )
 
@@ -34,6 +34,7 @@ def relate(slots: Slots) -> Plan | None:
         is_turned = viewer is second or bool(slots.says(r"(?:seen|visible) (?:by|to)"))
     else:
         is_turned = viewer is first and bool({"direction", "compass"} & slots.cues)
+        is_turned |= "direction" in slots.cues and slots.before(second) in ("to", "->")
         is_turned |= bool(slots.says(r"side of #0"))
     if is_turned:
         a, b = b, a
@@ -82,7 +83,9 @@ def path(slots: Slots) -> Plan | None:
 
 
 def route_ends(slots: Slots, ignored: Mention | None = None) -> tuple[Thing, Thing] | None:
-    found = slots.places(2, slots.subjects(ignored))
+    mentions = slots.subjects(ignored)
+    points = [each for each in mentions if each.sort is Sort.POINT]
+    found = slots.places(2, points if len(points) == 2 else mentions)
     outside = Thing(OUTSIDE)
     if len(found) == 2:
         (_, start), (second, end) = found
@@ -103,6 +106,10 @@ def route_ends(slots: Slots, ignored: Mention | None = None) -> tuple[Thing, Thi
 
 
 def _ignored(slots: Slots) -> Mention | None:
+    mentions = slots.subjects()
+    names = [each for each in mentions if each.sort is Sort.NAME]
+    if names and sum(each.sort is Sort.POINT for each in mentions) == 2:
+        return None if slots.says(r"(?:via|past|by way of) #\d+") else names[0]
     for pattern in _IGNORED:
         if (found := slots.says(pattern)) and len(slots.subjects()) > 1:
             mention = slots.question.mentions[int(found["at"])]

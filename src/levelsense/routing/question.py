@@ -14,8 +14,10 @@ from levelsense.routing.vocabulary import stem_of, vocabulary
 _DEFINITE = {"the", "this", "that", "my", "our", "its"}
 _INDEFINITE = {"a", "an", "any", "some", "many", "much", "no", "every", "each", "all", "which"}
 _DETERMINERS = {*_DEFINITE, *_INDEFINITE, "closest", "nearest", "farthest", "furthest"}
-_BEFORE_NOUNS = {*_DETERMINERS, "of", "for", "there", "find", "locate", "count", "have", "are", ""}
+_BEFORE_NOUNS = {*_DETERMINERS, "of", "for", "there", "find", "locate", "count", "have", "are"}
+_AFTER_NOUNS = {"?", "count", "location", "position", "total", "anywhere"}
 _PICKING = re.compile(r"what|first|\w+(?:est|most)")
+_VERBS = {"stand", "block", "rest", "face", "support", "cover", "bear", "sink", "mount", "fire"}
 _PLURALS = {"people", "men", "women", "children", "furniture", "foliage", "vegetation"}
 _SINGULARS = {"stairs", "steps", "ruins", "barracks", "upstairs", "downstairs"}
 _START = re.compile(
@@ -186,11 +188,12 @@ def _is_noun(
     known, word = vocabulary(), tokens[at].text
     if word in _SIDES:  # `the north tower`, where an author has used that word
         return is_led and word in names.words and _is_noun(tokens, at + 1, names, False)
-    if word in known.never:
+    follows_a_name = at > 0 and tokens[at - 1].sort in (Sort.NAME, Sort.POINT)
+    if word in known.never or (follows_a_name and not _is_plural(word)):
         return False
     if _is_a_storey(tokens, at) and not is_first:
         return True
-    if word in known.doubtful:
+    if "".join(words_of(word)) in known.doubtful or word in known.doubtful:
         following = tokens[at + 1].text if at + 1 < len(tokens) else ""
         ends_a_name = not is_first and (word in ("sign", "post", "light") or following in ("", "?"))
         is_a_verb = is_first and at and tokens[at - 1].text in ("that", "what", "which", "this")
@@ -199,6 +202,7 @@ def _is_noun(
             and (word.endswith("s") or tokens[at - 1].text == "that")
             and following not in ("is", "are")
         )
+        is_led |= _is_plural(word) and word.removesuffix("s") not in _VERBS and not follows_a_name
         return _is_a_thing(word, names) and not is_a_verb and (is_led or ends_a_name)
     if _is_a_thing(word, _NONE):
         return True
@@ -210,6 +214,9 @@ def _is_noun(
         return False
     if is_first and at and tokens[at - 1].text in ("what", "that") and word.endswith("s"):
         return at + 1 < len(tokens) and tokens[at + 1].text in ("are", "do", "have", "can")
+    if not at:  # where an order has its verb
+        following = tokens[1].text if len(tokens) > 1 else "?"
+        return _is_plural(word) or following in _AFTER_NOUNS or _is_a_thing(following, names)
     return is_led or not is_first or (tokens[at - 1].text if at else "") in _BEFORE_NOUNS
 
 

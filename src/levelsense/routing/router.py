@@ -2,7 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+import numpy as np
+
+from levelsense.arrays import Array
+from levelsense.routing.meaning import scores_by_meaning
 from levelsense.facts.guidance import Call, Route
 from levelsense.level.revision import Revision
 from levelsense.routing import changing, claims, finding, pairs, surveys, views
@@ -17,13 +22,20 @@ from levelsense.routing.written import written_call
 BLANK = "HANDLE"
 
 _LEAST_SCORE = 0.15
-_SURE_SCORE, _SURE_LEAD = 0.5, 0.25
+_SURE_SCORE, _SURE_LEAD = 0.65, 0.3
+_MEANING = 1.5  # the text model's weight, beside that of the words
 _CANDIDATES = 4
 _MEASURES = "the tools measure geometry, names, materials and lights"
 _NOT_UNDERSTOOD = (
     f"this was not understood; {_MEASURES}. Ask one short question that names its things"
 )
 _NOT_ENGLISH = "guide reads only English; ask again in English, with the level's names as they are"
+
+
+class _Candidate(NamedTuple):
+    score: float
+    call: Call
+    then: Call | None
 
 
 def _refusal(why: str) -> Callable[[Slots], Plan]:
@@ -78,24 +90,29 @@ def route(
     question = read_question(text, things)
     if _is_foreign(question):
         return Route(call=Call(None, None, _NOT_ENGLISH), is_sure=True)
-    ranked = intents().ranked(question)
-    filled = _filled(Slots(question, things, allows_edits), ranked)
+    slots, scores = Slots(question, things, allows_edits), intents().scores(question)
+    found = _chosen(slots, scores)
+    if found.is_sure or (second := scores_by_meaning(question)) is None:
+        return found
+    return _chosen(slots, (scores + _MEANING * second) / (1 + _MEANING / 2))
+
+
+def _chosen(slots: Slots, scores: Array) -> Route:
+    filled = _filled(slots, scores)
     if (best := next(filled, None)) is None:
         return Route(call=Call(None, None, _NOT_UNDERSTOOD), is_sure=False)
-    score, (call, then) = best
-    rival = next((each for each in filled if each[1][0].tool != call.tool), None)
-    is_clear = rival is None or score - rival[0] >= _SURE_LEAD
-    is_sure = is_clear and score >= _SURE_SCORE and ranked[0][1] - score < _SURE_LEAD
-    runner_up = rival[1][0] if rival and not is_sure else None
+    score, call, then = best
+    rival = next((each for each in filled if each.call.tool != call.tool), None)
+    is_clear = rival is None or score - rival.score >= _SURE_LEAD
+    is_sure = bool(is_clear and score >= _SURE_SCORE and scores.max() - score < _SURE_LEAD)
+    runner_up = rival.call if rival and not is_sure else None
     return Route(call=call, then=then, runner_up=runner_up, is_sure=is_sure)
 
 
-def _filled(
-    slots: Slots, ranked: list[tuple[str, float]]
-) -> Iterator[tuple[float, tuple[Call, Call | None]]]:
-    for name, score in ranked[:_CANDIDATES]:
-        if score >= _LEAST_SCORE and (plan := FILLERS[name](slots)):
-            yield score, _calls(plan)
+def _filled(slots: Slots, scores: Array) -> Iterator[_Candidate]:
+    for index in np.argsort(-scores)[:_CANDIDATES]:
+        if scores[index] >= _LEAST_SCORE and (plan := FILLERS[intents().names[index]](slots)):
+            yield _Candidate(scores[index], *_calls(plan))
 
 
 def _calls(plan: Plan) -> tuple[Call, Call | None]:

@@ -16,7 +16,7 @@ LENGTH = rf"(?P<length>\d+(?:\.\d+)?) (?P<unit>{'|'.join(METRES)})"
 _RELATIONS = {
     **WORDINGS,
     **dict.fromkeys(
-        ("next", "adjacent", "side of", "neighbour", "neighbours", "neighbouring"), "beside"
+        ("next", "adjacent", "side of", "neighbour", "neighbor", "neighbours", "neighbors", "neighbouring"), "beside"
     ),
     **dict.fromkeys(
         ("close", "vicinity", "surround", "surrounds", "surrounding", "radius"), "near"

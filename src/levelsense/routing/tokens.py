@@ -69,6 +69,9 @@ _SPELT_OUT = {
     "b4": "before",
     "thx": "thanks",
 }
+_WINDS = {
+    (y[0] + x[0]).upper(): (y, x) for y in ("north", "south") for x in ("east", "west")
+}
 _CLITICS = {"re": "are", "m": "am", "ve": "have", "ll": "will", "d": "would"}
 _BEFORE_IS = {"what", "where", "how", "there", "it", "that", "who", "here", "which"}
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -122,8 +125,10 @@ def _words(written: str) -> Iterator[Token]:
     low = written.casefold()
     head, _, clitic = low.partition("'")
     bare = written.partition("'")[0]
-    if _LIKE_A_NAME.fullmatch(bare) and not _NOT_NAMES.fullmatch(bare):
+    if _LIKE_A_NAME.fullmatch(bare) and bare.strip("_") and not _NOT_NAMES.fullmatch(bare):
         yield Token(Sort.NAME, bare, bare)
+    elif written in _WINDS:
+        yield from (Token(Sort.WORD, each, each) for each in _WINDS[written])
     elif low in _NUMBERS:
         yield Token(Sort.FIGURE, str(_NUMBERS.index(low) + 2), written)
     else:

@@ -12,6 +12,9 @@ from levelsense.catalog.words import words_of
 from levelsense.notes.search import root_of
 
 _LONGEST_WORDING = 5
+# Without their endings, these would be other words.
+_WHOLE = {"note", "finding", "opening", "heading", "bearing", "pointing", "lighting", "site", "here"}
+_WHOLE |= {"grounded", "framing", "framed", "connected", "scaled", "scattered", "doubled"}
 
 
 def lines_of(name: str) -> list[str]:
@@ -24,7 +27,8 @@ def lines_of(name: str) -> list[str]:
 def stem_of(word: str) -> str:
     """A thing keeps its ending, so that a `plane` is no plan, nor a `building` a verb."""
     singular = "".join(words_of(word)) or word
-    return singular if singular in lexicon().senses else root_of(singular)
+    is_whole = singular in lexicon().senses or singular in _WHOLE
+    return singular if is_whole else root_of(singular)
 
 
 class Vocabulary:
