@@ -61,6 +61,8 @@ def test_each_sign_in_the_log_is_found_and_ranked(unrouted):
     logged("long", "Closest pair?", ("find", "a", "x"), *[("relate", e, "x") for e in "abcd"])
     nothing = levelsense.open("demo").find("zebra").text
     logged("again", "Zebras?", ("find", "zebra", nothing), ("find", "horse", nothing))
+    waiting = "!not ready yet: compiling kernels for this machine, once only"
+    logged("first", "", *[("audit", "", waiting)] * 4, ("audit", "", "x"))
     logged("poor", "Is it high?", ("expand", "a", "x"))
     for turn, score in ("poor", 5), ("poor", 2), ("fine", 3):
         log.write(log.Rating(turn=turn, score=score, comment=""))

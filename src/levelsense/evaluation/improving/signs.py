@@ -24,6 +24,7 @@ ROUTING = "Route questions"  # the table parts these by their words
 
 _UNROUTED = re.compile(r"^guide none\b(?! or\b)", re.MULTILINE)
 _NOT_READY = "not ready yet"
+_COMPILING = f"{_NOT_READY}: compiling"  # happens once, whatever the tool
 _VALUES = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\S*[\d/\\]\S*""")
 
 
@@ -33,8 +34,9 @@ class Sign(NamedTuple):
 
 
 def signs_of(episode: Episode) -> set[Sign]:
-    moves = [each for each in episode.moves if not each.reply.startswith(_NOT_READY)]
-    return {*_of_failures(episode.moves), *_of_effort(moves), *_of_result(episode, moves)}
+    made = [each for each in episode.moves if not each.reply.startswith(_COMPILING)]
+    moves = [each for each in made if not each.reply.startswith(_NOT_READY)]
+    return {*_of_failures(made), *_of_effort(moves), *_of_result(episode, moves)}
 
 
 def _of_failures(moves: list[Move]) -> Iterator[Sign]:
