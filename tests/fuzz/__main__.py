@@ -3,6 +3,7 @@
 import sys
 import tempfile
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -20,7 +21,11 @@ from tests.fuzz.runner import ALLOWED, Runner, write
 @click.option("--asks/--only-status", default=True, help="Only status is far quicker.")
 def fuzz(seed, cases, first, kinds, keep, asks):
     outcomes = Counter()
-    with tempfile.TemporaryDirectory() as folder, Runner(Path(folder), asks) as runner:
+    with (
+        suppress(KeyboardInterrupt),
+        tempfile.TemporaryDirectory() as folder,
+        Runner(Path(folder), asks) as runner,
+    ):
         for kind, verdict in runner.warm_up(kinds or damage.KINDS).items():
             assert verdict["outcome"] == "answered", (kind, verdict)
         for number in range(first, first + cases):

@@ -21,6 +21,17 @@ WHOLE = [-1, 0, 1, 2, 3, 4, 5, 16, 255, 5121, 5123, 5125, 5126, 10**6, 2**31 - 1
 REAL = [0.0, -1.0, 1e-45, 1e-20, 1e-7, 1e3, 1e5, 1e7, -1e9, 9e11, 1e19, 3e38, -1e39, 1e308]
 NOT_FINITE = ["nan", "inf", "-inf"]
 OTHER = [None, True, "", "a\nb\0", "VEC4", "SCALAR", "../x", "\ud800", "é" * 999, [], {}, [[]]]
+MEASURES = {
+    "translation",
+    "scale",
+    "matrix",
+    "size",
+    "emissiveFactor",
+    "transform",
+    "color",
+    "box",
+    "forward",
+}
 NUMBER = re.compile(rb"(?<![\w.])-?\d+(?:\.\d+)?")
 USD_WORDS = [
     re.compile(rb"(?<=def )\w+"),
@@ -61,6 +72,16 @@ def damage_json(chooser, document):
     else:
         alike = [each[at] for each, at in places(document) if type(each[at]) is type(value)]
         holder[key] = copy.deepcopy(chooser.choice(alike))
+
+
+def damage_measure(chooser, document):
+    """Leaves it valid, so that the number gets as far as the questions."""
+    rows = [each[key] for each, key in places(document) if key in MEASURES]
+    rows = [each for each in rows if isinstance(each, list)]
+    lists = [e for row in rows for e in (row if isinstance(row[0], list) else [row])]
+    values, number = chooser.choice(lists), chooser.choice(REAL[:-2])
+    for place in chooser.sample(range(len(values)), chooser.choice([1, 1, 2, len(values)])):
+        values[place] = number
 
 
 def damage_bytes(chooser, data, start=0, stop=None):
@@ -114,6 +135,20 @@ def damage_gltf(chooser, times):
     ):
         buffer["uri"] = "level.bin"
     return {"level.gltf": file.text(), "level.bin": file.binary}
+
+
+def stretch_gltf(chooser, times):
+    file = copy.deepcopy(_gltf())
+    for _ in range(2 * times):
+        damage_measure(chooser, file.json)
+    return {"level.glb": file.glb()}
+
+
+def stretch_snapshot(chooser, times):
+    document = json.loads(_snapshot()[DOCUMENT])
+    for _ in range(2 * times):
+        damage_measure(chooser, document)
+    return _snapshot() | {DOCUMENT: json.dumps(document).encode()}
 
 
 def damage_draco(chooser, times):
@@ -204,6 +239,8 @@ def _snapshot():
 
 KINDS = {
     "gltf": damage_gltf,
+    "gltf-measures": stretch_gltf,
+    "snapshot-measures": stretch_snapshot,
     "draco": damage_draco,
     "snapshot": damage_snapshot,
     "obj": damage_obj,

@@ -392,6 +392,12 @@ def usd_count_that_lies():
     return {"level.usda": usda(prim("Cube Crate"), mesh)}
 
 
+@expect(1, "its exposure is not a number")
+def usd_light_of_the_wrong_types():
+    lamp = prim("SphereLight Lamp", "double2 inputs:exposure = (1, 2)")
+    return {"level.usda": usda(prim("Cube Crate"), lamp)}
+
+
 @expect("export it again")
 def usdz_bomb():
     with zipfile.ZipFile(packed := BytesIO(), "w", zipfile.ZIP_DEFLATED) as package:

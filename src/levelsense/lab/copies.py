@@ -8,8 +8,8 @@ import xxhash
 from PIL import Image
 
 from levelsense import demo, progress
+from levelsense.editors.shared.reach import PROJECT_FILES
 from levelsense.errors import LevelError
-from levelsense.formats.reach import PROJECT_FILES
 from levelsense.formats.readers import READERS
 from levelsense.level.mirror import Mirror, _Held
 from levelsense.level.revision import Revision

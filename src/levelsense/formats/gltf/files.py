@@ -8,8 +8,8 @@ from urllib.parse import unquote, unquote_to_bytes
 import numpy as np
 
 from levelsense.arrays import Array
+from levelsense.editors.shared.reach import OUT_OF_REACH, Reach
 from levelsense.errors import LevelError
-from levelsense.formats.reach import OUT_OF_REACH, Reach
 
 LFS_POINTER = b"version https://git-lfs"  # how a file starts that Git LFS has not fetched
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from pxr import Sdf, Usd, UsdShade
 
+from levelsense.editors.shared.reach import Reach
 from levelsense.errors import LevelError
-from levelsense.formats.reach import Reach
 from levelsense.formats.usd.layers import Layers, file_of
 from levelsense.scene.records import Skipped
 

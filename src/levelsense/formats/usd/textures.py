@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pxr import Ar, Sdf
 
-from levelsense.formats.reach import OUT_OF_REACH
+from levelsense.editors.shared.reach import OUT_OF_REACH
 from levelsense.formats.usd.files import Files
 from levelsense.formats.usd.layers import file_of
 from levelsense.scene.records import Skipped, Texture, Wrap

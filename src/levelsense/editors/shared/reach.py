@@ -4,12 +4,11 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from levelsense.settings import FILE_NAME
-
+_SETTINGS = "levelsense.toml"
 OUT_OF_REACH = (
-    f"is outside the level's folder; move it there, or put a {FILE_NAME} in a folder that has both"
+    f"is outside the level's folder; move it there, or put a {_SETTINGS} in a folder that has both"
 )
-PROJECT_FILES = FILE_NAME, "project.godot", "*.uproject", "ProjectSettings/ProjectVersion.txt"
+PROJECT_FILES = _SETTINGS, "project.godot", "*.uproject", "ProjectSettings/ProjectVersion.txt"
 _PICTURE_FOLDERS = {"textures", "texture", "tex", "materials"}
 
 
@@ -31,7 +30,7 @@ class Reach:
                 return True
         shared = [each for each in self._folder.parents if target.is_relative_to(each)]
         found = [self._projects[each] for each in shared if each in self._projects]
-        self.grants |= dict.fromkeys(found[:1] or [each / FILE_NAME for each in shared])
+        self.grants |= dict.fromkeys(found[:1] or [each / _SETTINGS for each in shared])
         return bool(found)
 
     @cached_property
