@@ -99,16 +99,18 @@ def test_import_nodes_never_run_even_in_a_linked_file(blender, home, private):
 
 
 def test_pictures_are_opened_by_relative_paths_only(blender, home, private):
-    (home / "textures").mkdir()
-    near = home / "textures/Moved.png", home.parent / "above.tga"
-    far = [private / f"{name}.png" for name in ("absolute", "share", "doubled", "bumps")]
+    for folder in home, home.parent:
+        (folder / "textures").mkdir()
+    near = home / "textures/Moved.png", home.parent / "textures/above.tga"
+    far = [private / f"{name}.png" for name in ("absolute", "share", "doubled", "bumps", "astray")]
     for each in *near, *far:
         Image.new("RGB", (2, 2), "red").save(each)
     (private / "diary.txt").write_text("BM is how this secret starts\n" * 40)
     (home / "wood.tga").symlink_to(private / "diary.txt")
     paths = {
         "moved": "C:\\art\\moved.png",
-        "above": "//..\\above.tga",
+        "above": "//..\\textures\\above.tga",
+        "astray": "//../private/astray.png",
         "absolute": str(far[0]),
         "share": as_share(far[1]),
         "doubled": f"//{far[2]}",
@@ -132,7 +134,7 @@ def test_pictures_are_opened_by_relative_paths_only(blender, home, private):
     assert read() == []
     found = {each.name: each.data.tobytes() for each in scene.textures}
     assert found == {"moved": near[0].read_bytes(), "above": near[1].read_bytes()}
-    assert lost(scene, "texture") == ["absolute", "doubled", "share", "video", "wood"]
+    assert lost(scene, "texture") == ["absolute", "astray", "doubled", "share", "video", "wood"]
     assert lost(scene, "geometry") == [str(far[3])]
 
 
@@ -282,6 +284,7 @@ def test_nor_does_an_fbx_in_text(blender, home, private):
     if blender("bpy.app.version") < [4, 5]:
         pytest.skip("Blender reads FBX as text since 4.5")
     far, near = [private / "far.png", private / "share.png"], home.parent / "near.png"
+    (home.parent / "levelsense.toml").touch()
     for each in *far, near:
         Image.new("RGB", (1, 1)).save(each)
     objects, links = 'Material: 3, "Material::Oak", "" {\n}\n', 'C: "OO",3,2\n'

@@ -10,6 +10,7 @@ from typing import Any
 
 import bpy
 
+from ..shared.reach import OUT_OF_REACH, Reach
 from ..shared.records import Skipped
 from .paths import NOT_RELATIVE, is_relative, locate
 from .pictures import NO_VIDEO, checked
@@ -55,6 +56,10 @@ class References:
         if not (written := picture.filepath_raw):
             return
         path = Path(self._nowhere) if picture.source == "MOVIE" else locate(written, folder)
+        reach = Reach(folder)
+        is_barred = (picture.source == "TILED" or os.path.exists(path)) and not reach.holds(path)  # noqa: PTH110
+        self.files += reach.grants
+        path = Path(self._nowhere) if is_barred else path
         picture.filepath_raw = str(path)
         checked.add(picture.session_uid)
         if picture.packed_file or picture.source == "GENERATED":
@@ -63,10 +68,13 @@ class References:
         if not os.path.exists(path) and picture.source != "TILED":  # noqa: PTH110
             reason = "the file is missing" if is_relative(written) else NOT_RELATIVE
             reason = NO_VIDEO if picture.source == "MOVIE" else reason
+            reason = f"it {OUT_OF_REACH}" if is_barred else reason
             users = bpy.data.user_map(subset=[picture])[picture]
             if any(isinstance(e, bpy.types.Texture | bpy.types.GeometryNodeTree) for e in users):
                 self._skip(written, reason)
-            elif users and not is_relative(written):  # a material reports its own loss
+            elif users and (
+                is_barred or not is_relative(written)
+            ):  # a material reports its own loss
                 self.skipped.append(Skipped("feature", written, reason))
 
     def _file(self, holder: Any, field: Any, folder: Path) -> None:
