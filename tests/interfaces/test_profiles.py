@@ -81,5 +81,6 @@ def test_the_slim_profile_lists_few_tools_and_still_takes_what_it_does_not_list(
         "find",
         "verify",
     ]
-    (status,) = ask(server, ("status", {}))
+    status, guided = ask(server, ("status", {}), ("guide", {"question": "how many lighthouses?"}))
+    assert said(guided.content[0].text, "count")["matches"][0].value == 1
     assert said(status.content[0].text, "count")["level"][0].value == 108

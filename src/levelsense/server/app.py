@@ -1,17 +1,17 @@
 """The MCP server. It answers the handshake at once, and no call outlasts a client's patience."""
 
+import asyncio
 import base64
 import io
 import logging
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-import anyio
 import mcp_types as types
 from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
@@ -35,6 +35,7 @@ LONGEST_SIDE = 768
 def in_background(work: Callable[[], Result]) -> Future[Result]:
     """On a thread that does not keep the process alive once the client has gone."""
     future: Future[Result] = Future()
+    future.set_running_or_notify_cancel()  # so that nobody who waits can cancel it
 
     def run() -> None:
         try:
@@ -60,8 +61,8 @@ def create_server(
         if name not in TOOLS:
             names = ", ".join(each.name for each in offered)
             raise ArgumentError(f"there is no tool {name!r:.60}; the tools are {names}")
-        signed = {**arguments, "author": "agent"} if TOOLS[name].writes else arguments
-        reply = access.call(mirror, TOOLS[name], signed)
+        signature = {"author": "agent"} if TOOLS[name].writes else {}
+        reply = access.call(mirror, TOOLS[name], profile.presets(name) | arguments | signature)
         if TOOLS[name].writes or (TOOLS[name].edits and reply.facts.outcome == "applied"):
             for key, earlier in unreported.copy().items():
                 if key[0] == name and earlier.done():  # what it says may no longer hold
@@ -79,15 +80,11 @@ def create_server(
         future = unreported.get(key) or in_background(lambda: answer(call.name, arguments))
         if (tool := TOOLS.get(call.name)) and (tool.edits or tool.writes):
             unreported[key] = future
-        started = time.monotonic()
-        while not await anyio.to_thread.run_sync(_ends_soon, future, abandon_on_cancel=True):
-            waited = time.monotonic() - started
-            if waited > CALL_SECONDS:
-                return _error(
-                    f"not ready yet: {progress.current()}. Nothing was answered, and the work "
-                    "goes on; make the same call again"
-                )
-            await context.session.report_progress(waited, message=one_line(progress.current()))
+        if not await _ends_in_time(future, context):
+            return _error(
+                f"not ready yet: {progress.current()}. Nothing was answered, and the work "
+                "goes on; make the same call again"
+            )
         if unreported.get(key) is future:
             unreported.pop(key, None)
         try:
@@ -117,8 +114,17 @@ def create_server(
     )
 
 
-def _ends_soon(future: Future[Any]) -> bool:
-    return bool(wait([future], timeout=1).done)
+async def _ends_in_time(future: Future[Any], context: ServerRequestContext[Any]) -> bool:
+    """Sends progress while it waits."""
+    started, awaited = time.monotonic(), asyncio.wrap_future(future)
+    try:
+        while not (await asyncio.wait([awaited], timeout=1))[0]:
+            if (waited := time.monotonic() - started) > CALL_SECONDS:
+                return False
+            await context.session.report_progress(waited, message=one_line(progress.current()))
+    finally:
+        awaited.cancel()  # or asyncio would log an error that we report ourselves
+    return True
 
 
 def _error(message: str) -> types.CallToolResult:

@@ -34,6 +34,10 @@ _PAGE = {"type": "integer", "description": "From 1."}
 class Profile(NamedTuple):
     instructions: str
     arguments: Mapping[str, tuple[str, ...]]  # of each tool that is listed
+    is_guide_run: bool = False
+
+    def presets(self, tool: str) -> dict[str, Any]:
+        return {"run": True} if self.is_guide_run and tool == "guide" else {}
 
     def tools(self, allows_edits: bool, access: Access = LOCAL) -> list[types.Tool]:
         return [
@@ -45,7 +49,8 @@ class Profile(NamedTuple):
 
 FULL = Profile(
     "These tools measure one game level, and each answers a whole question: one or two calls "
-    "should do. Plain words work as names. If unsure which tool fits, give the question to guide. "
+    "should do. Plain words work as names. If unsure which tool fits, give the question to guide, "
+    "with run=true. "
     f"After an edit, call verify before you say that it is done. {_READING}",
     {
         name: tuple(each.name for each in tool.arguments if name in _RARE.get(each.name, [name]))
@@ -53,7 +58,8 @@ FULL = Profile(
     },
 )
 SLIM = Profile(
-    "These tools measure one game level. Give the user's question to guide, word for word. "
+    "These tools measure one game level. Give the user's question to guide, word for word, and it "
+    "answers. It also takes a call that a reply suggests, as text. "
     f"After an edit, call verify before you say that it is done. {_READING}",
     {
         "guide": ("question",),
@@ -62,6 +68,7 @@ SLIM = Profile(
         "verify": ("claims",),
         "place": ("object", "relation", "anchor"),
     },
+    is_guide_run=True,
 )
 PROFILES = {"full": FULL, "slim": SLIM}
 
