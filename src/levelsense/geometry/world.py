@@ -18,6 +18,7 @@ from levelsense.geometry.threads import in_parts
 from levelsense.geometry.trees import Instances, InstanceTree, MeshTrees, build_instance_tree
 
 _NONE = np.empty(0, np.int32)
+_NO_RANGES = _NONE.reshape(0, 2)
 _MOST_EDITS = 4096  # past this, one tree of everything is quicker than two
 _WORTH_SORTING = 20_000  # instances: in smaller worlds everything is in cache anyway
 
@@ -303,9 +304,8 @@ class World:
 
     def _searches(self, only: Filter) -> Iterator[tuple[_Part, Array]]:
         """Each tree, with the sorted ids to pass over in it."""
-        ignored = _rows(only.ignore, np.int32)
-        ignored = np.unique(ignored) if len(ignored) else _NONE
-        yield self.parts[0], np.union1d(ignored, self.stale) if len(ignored) else self.stale
+        ignored = np.sort(_rows(only.ignore, np.int32))
+        yield self.parts[0], np.union1d(ignored, self.stale) if len(self.stale) else ignored
         for part in self.parts[1:]:
             yield part, ignored
 
@@ -327,7 +327,7 @@ class World:
             _rows(reach, np.float64),
             _rows(own, np.int32, 2),
         )
-        (count,) = np.broadcast_shapes(*((len(column),) for column in columns))
+        (count,) = {len(column) for column in columns} - {1} or {1}
         if not (np.isfinite(columns[0]).all() and np.isfinite(columns[1]).all()):
             raise ValueError("rays must be finite")
         scattered = len(columns[0]) > 1000 and self.next_id > _WORTH_SORTING and targets is None
@@ -356,11 +356,12 @@ class World:
 
 def _rows(values: ArrayLike, dtype: type, *shape: int) -> Array:
     """The one array layout that kernels are compiled for."""
-    return np.require(values, dtype, ["C", "W"]).reshape(-1, *shape)
+    rows: Array = np.asarray(values, dtype, order="C")
+    return (rows if rows.flags.writeable else rows.copy()).reshape(-1, *shape)
 
 
 def _ranges(targets: Array | None) -> Array:
-    return _rows(() if targets is None else targets, np.int32, 2)
+    return _NO_RANGES if targets is None else _rows(targets, np.int32, 2)
 
 
 def _by_place(origins: Array) -> Array:

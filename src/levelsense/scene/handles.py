@@ -100,11 +100,12 @@ class Handles(Struct, dict=True):
         """Everything that a name or a handle may mean."""
         ids = self._ids_by_spelling.get(text.casefold(), [])
         if ids := [each for each in ids if not exact or self.names[each] == text]:
-            return np.flatnonzero(np.isin(self.name_ids, ids))
+            return np.flatnonzero(np.isin(self.name_ids, ids, kind="sort"))
         if not (keyed := _KEYED.fullmatch(text)):
             return np.empty(0, np.int64)
         stem, key = keyed[1].casefold(), keyed[2].lower().translate(_TO_HEX)
-        rows = np.flatnonzero(self.keys >> np.uint64(64 - 4 * len(key)) == int(key, 16))
+        rows = np.flatnonzero(self._key_starts == int(key[:4], 16))
+        rows = rows[self.keys[rows] >> np.uint64(64 - 4 * len(key)) == int(key, 16)]
         return rows[[shown(self.name(row)).casefold() == stem for row in rows.tolist()]]
 
     @cached_property
@@ -113,6 +114,11 @@ class Handles(Struct, dict=True):
         for index, name in enumerate(self.names):
             ids.setdefault(name.casefold(), []).append(index)
         return ids
+
+    @cached_property
+    def _key_starts(self) -> Array:
+        """The first four letters of each, which are far quicker to search."""
+        return (self.keys >> np.uint64(48)).astype(np.uint16)
 
     @cached_property
     def _widths(self) -> Array:
