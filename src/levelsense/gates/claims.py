@@ -27,6 +27,7 @@ class Claim(NamedTuple):
     lead: str = ""  # the quantifier as it was written, which may be the start of a name
     times: Range | None = None  # seconds
     clip: str | None = None
+    fault: str = ""  # why it cannot be read
 
 
 class _Form(NamedTuple):
@@ -135,7 +136,8 @@ _WHEN = re.compile(
 _MARK = 0xF0000  # of private use: each quoted name is one such character while a claim is matched
 
 
-def parse_claims(text: str) -> list[Claim]:
+def parse_claims(text: str, *, leniently: bool = False) -> list[Claim]:
+    """Leniently, one that cannot be read is kept with its `fault`, provided that another can."""
     names: list[str] = []
 
     def marked(name: re.Match[str]) -> str:
@@ -153,7 +155,18 @@ def parse_claims(text: str) -> list[Claim]:
             f"give 1 to {MOST_CLAIMS} claims of at most {LONGEST_CLAIM} characters, with "
             "semicolons between them, like: Cup_1 on Table_1; Table_1 height 0.72..0.80"
         )
-    return [_claim(line, dict(enumerate(names, _MARK))) for line in lines]
+    claims = [_claim_or_fault(line, dict(enumerate(names, _MARK))) for line in lines]
+    faults = [each.fault for each in claims if each.fault]
+    if faults and (len(faults) == len(claims) or not leniently):
+        raise ArgumentError(faults[0])
+    return claims
+
+
+def _claim_or_fault(line: str, names: dict[int, str]) -> Claim:
+    try:
+        return _claim(line, names)
+    except ArgumentError as error:
+        return Claim(line.translate(names), "unreadable", fault=str(error))
 
 
 def _claim(line: str, names: dict[int, str]) -> Claim:

@@ -11,7 +11,7 @@ from levelsense.level.revision import Revision
 from levelsense.places.resolve import Place
 from levelsense.spatial.bodies import Bodies, Pairs, bodies_of
 from levelsense.spatial.relations.anchors import Anchor
-from levelsense.spatial.relations.overlap import way_out
+from levelsense.spatial.relations.overlap import is_in_solid, way_out
 from levelsense.spatial.relations.verdicts import Verdicts
 
 _MOST_NAMED = 5
@@ -54,10 +54,7 @@ def _are_buried(bodies: Bodies, pairs: Pairs) -> Array:
     """Wholly within the other's solid, where no surfaces cross."""
     own, outer = bodies.bounds[pairs.a], bodies.bounds[pairs.b]
     result: Array = np.all((outer[:, 0] <= own[:, 0]) & (own[:, 1] <= outer[:, 1]), axis=1)
-    if result.any():
-        ways = np.vstack([np.eye(3), -np.eye(3)]) + 0.0137
-        hits = bodies.cast_at(pairs.b[result], bodies.centres[pairs.a[result], None], ways)
-        result[result] = hits["is_back"].all(axis=1)
+    result[result] = is_in_solid(bodies, pairs.b[result], bodies.centres[pairs.a[result]])
     return result
 
 

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from typing import NamedTuple
 
 from levelsense.errors import ArgumentError
@@ -61,6 +62,8 @@ def questions_in(look: str | None, claims: list[Claim]) -> list[str]:
     questions = [each.strip() for each in re.findall(r"[^?;\n]*\w[^?;\n]*\??", look or "")]
     if len(questions) > _MOST_QUESTIONS:
         raise ArgumentError(f"look takes at most {_MOST_QUESTIONS} questions, the chief one first")
+    if look and claims[0].fault:
+        raise ArgumentError(claims[0].fault)
     if look and (not questions or not claims[0].subject or claims[0].quantifier):
         raise ArgumentError(
             "look is a question about the first claim's subject; "
@@ -76,10 +79,11 @@ class _Run:
         self._level, self._claims, self._started = level, claims, started
         self._questions = questions_in(look, claims)
         self._gates: list[Gate] = []
+        self._subjects = cache(partial(structure.subjects_of, level))
 
     def verification(self) -> Verification:
         claims = self._claims
-        named = [each for each in claims if each.subject]
+        named = [each for each in claims if each.subject or each.fault]
         geometric = [c for c in claims if c.form in JUDGES and c.form not in _OF_A_PICTURE]
         pictured = [each for each in claims if each.form in _OF_A_PICTURE]
         self._gate("structural", [each.text for each in named], lambda: self._structure(named))
@@ -108,17 +112,29 @@ class _Run:
         self._gates.append(Gate(gate=name, verdict=worst(c.verdict for c in checks), checks=checks))
 
     def _structure(self, claims: list[Claim]) -> Iterator[Check]:
-        others = [each for each in claims if each.form not in existence.FORMS]
+        others = [each for each in claims if each.form not in existence.FORMS and not each.fault]
         for claim in claims:
-            if claim.form in existence.FORMS:
+            if claim.fault:
+                yield undecided(claim.text, claim.fault)
+            elif claim.form in existence.FORMS:
                 yield over_time(self._level, claim, existence.existence_check)
-        faults = [check for each in others if (check := structure.names_check(self._level, each))]
+        faults = [check for each in others if (check := self._names_check(each))]
         yield from faults
         if others and not faults:
             names = {name for c in others for name in (c.subject, c.other, c.aim) if name}
             yield Check(
                 claim="all that is named exists", verdict="PASS", measured={"names": len(names)}
             )
+
+    def _names_check(self, claim: Claim) -> Check | None:
+        return structure.names_check(self._level, claim, self._subjects)
+
+    def _subjects_in(self, level: Revision, claim: Claim) -> list[Place]:
+        if not claim.subject:
+            return [whole_level(level)]
+        return (
+            self._subjects(claim) if level is self._level else structure.subjects_of(level, claim)
+        )
 
     def _judged(self, claim: Claim) -> Check:
         return over_time(self._level, claim, self._judged_in)
@@ -130,9 +146,7 @@ class _Run:
                 claim.text, f"the unit is in doubt; set it, as with --unit {doubt.likely}"
             )
         try:
-            subjects = (
-                structure.subjects_of(level, claim) if claim.subject else [whole_level(level)]
-            )
+            subjects = self._subjects_in(level, claim)
         except ArgumentError as error:  # it is not there at this moment
             return undecided(claim.text, str(error))
         checks = [self._of_one(level, claim, subject) for subject in subjects]
@@ -168,7 +182,7 @@ class _Run:
         for claim in self._claims:
             questions = self._questions if claim is self._claims[0] else []
             try:
-                subjects = structure.subjects_of(self._level, claim) if claim.subject else []
+                subjects = self._subjects(claim) if claim.subject else []
             except ArgumentError:  # it is only counted, or claimed not to exist
                 if questions:
                     raise

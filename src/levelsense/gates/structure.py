@@ -1,6 +1,7 @@
 """The structural gate: is everything there that the claims speak of?"""
 
 import re
+from collections.abc import Callable
 
 from levelsense.arrays import overlapping
 from levelsense.errors import ArgumentError
@@ -58,11 +59,11 @@ def subjects_of(level: Revision, claim: Claim) -> list[Place]:
     return [Place(handles.handle(row), bounds[row], row[None], int(row)) for row in rows]
 
 
-def names_check(level: Revision, claim: Claim) -> Check | None:
+def names_check(level: Revision, claim: Claim, subjects: Callable[[Claim], object]) -> Check | None:
     """None where all that it names is there."""
     try:
         if claim.subject:
-            subjects_of(level, claim)
+            subjects(claim)
         if claim.form != "findings":
             _refuse_note(level, claim.subject)
         if claim.form not in _OF_A_PLACE and claim.word != "inside":

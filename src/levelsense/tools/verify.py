@@ -20,7 +20,7 @@ def verify(
     """Check your work before you report it: PASS, or FAIL and what to change."""
     from levelsense.gates.claims import parse_claims
 
-    parsed = parse_claims(claims)
+    parsed = parse_claims(claims, leniently=True)
     from levelsense.gates.run import run_gates  # which loads numba
 
     return run_gates(level, parsed, look)
