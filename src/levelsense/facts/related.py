@@ -2,8 +2,6 @@
 
 from collections import deque
 from dataclasses import replace
-from functools import cache
-from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -11,6 +9,7 @@ from msgspec import Struct
 from levelsense.arrays import Array, Point, lengths, to_point
 from levelsense.catalog.how import How
 from levelsense.errors import ArgumentError
+from levelsense.facts.evidence import Evidence, anchor_name, distances_of
 from levelsense.facts.listing import Listing
 from levelsense.facts.misses import looser_counts, relations_of
 from levelsense.facts.search import Match, Way, matched_ways
@@ -20,7 +19,6 @@ from levelsense.places.called import objects_called
 from levelsense.places.phrases import ANYTHING, Phrase
 from levelsense.places.questions import run_phrase
 from levelsense.places.resolve import Place
-from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL
 from levelsense.spatial.bodies import Pairs
 from levelsense.spatial.extent import Part
@@ -34,7 +32,6 @@ _MOST_REJECTED = 4
 _MOST_FAMILIES = 24
 _NOT_OF_NEIGHBOURS = (*RANKINGS, *WINDS, "between", "visible_from")
 _REMEMBERED = 4  # searches, for their later pages
-_BLOCK = 24  # matches whose evidence is measured at once
 
 
 class Related(Match, kw_only=True):
@@ -120,17 +117,13 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
         nearest = anchor.closest(rows, 1)[0]
         rejections = [Rejection(a, b, "the closest") for a, b in zip(*nearest, strict=True)]
     found, handles = hits.pairs.a, scene.objects.handles
-    evidence = cache(lambda block: _evidence(phrase, anchor, hits, block))
+    evidence = Evidence(phrase, anchor, hits)
 
-    def match(index: int) -> Related:
-        row = int(found[index])
-        return Related(
-            **placed_fields(scene, row),
-            matched=called.how(row),
-            **evidence(index // _BLOCK)[index % _BLOCK],
-        )
+    def match(key: int) -> Related:
+        """By its rank; or, if negative, by its place in `found`, which needs no ranking."""
+        row, fields = evidence.of_rank(key) if key >= 0 else evidence.of_any(~key)
+        return Related(**placed_fields(scene, row), matched=called.how(row), **fields)
 
-    listed = found[:limit]
     is_a_miss = not len(found) and phrase.relation not in _NOT_OF_NEIGHBOURS
     within = "" if phrase.within is None else f"; here within {phrase.within:g} m"
     within += "; the ground is left out" * (is_ranking and phrase.what == ANYTHING)
@@ -146,7 +139,9 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
         tallies=hits.tallies,
         limit=limit,
         matches=Listing(
-            range(len(listed)), match, lambda: int((listed == handles.longest(listed)).argmax())
+            range(len(found))[:limit],
+            match,
+            lambda: ~int((found == handles.longest(found)).argmax()),
         ),
         matched=matched_ways(level, called, found),
         rejected=_rejected(phrase, anchor, rejections, is_explained=is_a_miss),
@@ -184,50 +179,6 @@ def _families(level: Revision, rows: Array) -> dict[str, int]:
     return {survey.family_names[families[at]]: int(counts[at]) for at in order}
 
 
-def _distances(phrase: Phrase, anchor: Anchor, pairs: Pairs) -> Array:
-    """NaN where no one part of the anchor is concerned."""
-    distances = np.full(len(pairs.a), np.nan)
-    is_known = (pairs.b != POINT) | (anchor.point is not None and phrase.relation != "between")
-    if is_known.any():
-        distances[is_known] = anchor.gaps(pairs.take(is_known)).distances
-    return distances
-
-
-def _anchor_name(phrase: Phrase, anchor: Anchor, part: int) -> str:
-    return phrase.anchor if part == POINT else anchor.bodies.scene.objects.handles.handle(part)
-
-
-def _evidence(phrase: Phrase, anchor: Anchor, hits: Hits, block: int) -> list[dict[str, Any]]:
-    chosen = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, len(hits.measures)))
-    bodies, pairs, relation = anchor.bodies, hits.pairs.take(chosen), phrase.relation
-    names = hits.names(pairs).tolist() if hits.names else [relation] * len(chosen)
-    has_direction = RELATIONS[relation].takes_a_point and relation != "between"
-    origins = np.where((pairs.b == POINT)[:, None], anchor.centre, bodies.centres[pairs.b])
-    offsets, heights = bodies.centres[pairs.a] - origins, bodies.sizes[:, 2]
-    # Things that share their heights are level, wherever their centres are.
-    shared = heights[pairs.a] + np.where(pairs.b == POINT, 0, heights[pairs.b])
-    are_steep = 2 * np.abs(offsets[:, 2]) > np.maximum(lengths(offsets * (1, 1, 0)), shared)
-    return [
-        {
-            "relation": name,
-            "anchor": _anchor_name(phrase, anchor, part),
-            "distance": None if np.isnan(distance) else float(distance),
-            "direction": compass_point(offset) if has_direction else None,
-            "rise": float(offset[2]) if has_direction and is_steep else None,
-            "visible": float(1 - measure) if relation == "visible_from" else None,
-        }
-        for name, part, distance, offset, is_steep, measure in zip(
-            names,
-            pairs.b.tolist(),
-            _distances(phrase, anchor, pairs),
-            offsets,
-            are_steep,
-            hits.measures[chosen],
-            strict=True,
-        )
-    ]
-
-
 def _rejected(
     phrase: Phrase, anchor: Anchor, rejections: list[Rejection], *, is_explained: bool
 ) -> list[Rejected]:
@@ -239,13 +190,13 @@ def _rejected(
             handle=objects.handles.handle(each.row),
             name=objects.handles.name(each.row),
             position=to_point(objects.positions[:, each.row]),
-            anchor=_anchor_name(phrase, anchor, each.part),
+            anchor=anchor_name(phrase, anchor, each.part),
             distance=None if np.isnan(distance) else float(distance),
             reason=each.reason,
             blocked_by=objects.handles.handle(each.blocker) if each.blocker >= 0 else None,
             relations=relations,
         )
         for each, distance, relations in zip(
-            kept, _distances(phrase, anchor, pairs), held, strict=True
+            kept, distances_of(phrase, anchor, pairs), held, strict=True
         )
     ]

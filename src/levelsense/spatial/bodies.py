@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from levelsense.arrays import Array, box_gaps, least_of_each, lengths, spread, transform_box
+from levelsense.arrays import Array, box_gaps, spread
 from levelsense.level.revision import Revision
 from levelsense.scene.columns import Layer
 from levelsense.spatial.extent import Part
@@ -15,9 +15,12 @@ from levelsense.spatial.survey import survey_of
 
 if TYPE_CHECKING:
     from levelsense.geometry.world import Gaps, Nearest
+    from levelsense.spatial.probes.probe import Columns, Shapes
 
 UP, DOWN = np.array([0.0, 0, 1]), np.array([0.0, 0, -1])
 GROW = np.array([[-1.0], [1.0]])  # times a margin, added to a box
+FLAT = 0.16  # height to width, of a plate, a cloth or a rug
+_NO_MOVE = np.eye(3, 4)[None]
 
 
 class Pairs(NamedTuple):
@@ -42,11 +45,9 @@ def among(
     return result
 
 
-def _filled(shape: tuple[int, ...], values: ArrayLike) -> Array:
-    """Several times quicker than a broadcast view, which a kernel would copy anyway."""
-    result = np.empty(shape)
-    result[...] = values
-    return result
+def floats(values: ArrayLike, dimensions: int = 1) -> Array:
+    """A copy in the one layout that kernels are compiled for."""
+    return np.array(values, float, order="C", ndmin=dimensions)
 
 
 def bodies_of(level: Revision) -> "Bodies":
@@ -89,6 +90,39 @@ class Bodies:
     def _is_plain(self) -> bool:
         """Each object is one instance, which has the object's own number."""
         return len(self.scene.instances.objects) == len(self)
+
+    @cached_property
+    def is_flat(self) -> Array:
+        return self.sizes[:, 2] <= FLAT * np.minimum(self.sizes[:, 0], self.sizes[:, 1])
+
+    @cached_property
+    def _for_kernels(self) -> "tuple[Shapes, Columns]":
+        from levelsense.spatial.probes.probe import Columns, Shapes
+
+        world, placed = self.world, self.scene.instances
+        large, *edits = (part.tree for part in world.parts)
+        trees = large, edits[0] if edits else large._replace(ids=large.ids[:0])
+        shapes = Shapes(
+            world.meshes, trees, world.stale, self.parts, placed.meshes, placed.transforms
+        )
+        sizes = self.sizes, self.scene.objects.yaws, self.longest, self.girths, self.slacks
+        sorts = self.is_ground, self.is_foliage, self.is_flat
+        return shapes, Columns(self.bounds, *sizes, *sorts, float(self.metre))
+
+    def probe(
+        self, kernel: Callable[..., None], of: Array | Pairs, *more: Any, smallest: int = 256
+    ) -> None:
+        """Run a kernel of `probes` on these objects or pairs. It fills some of the `more`."""
+        from levelsense.spatial.probes.probe import run
+
+        rows = [each.astype(np.int64) for each in (of if isinstance(of, Pairs) else [of])]
+        run(kernel, self._for_kernels, *rows, *more, smallest=smallest)
+
+    def ask(self, kernel: Callable[..., None], pairs: Pairs, *more: Any, of: type = bool) -> Array:
+        """As `probe`, for a kernel whose last argument takes one answer for each pair."""
+        answers: Array = np.empty(len(pairs.a), of)
+        self.probe(kernel, pairs, *more, answers)
+        return answers
 
     def __len__(self) -> int:
         return len(self.parts)
@@ -133,15 +167,13 @@ class Bodies:
         self, rows: Array, origins: Array, directions: Array, reach: ArrayLike = np.inf
     ) -> Array:
         """Hits (N, K) of K rays on each object alone. Directions and reaches are broadcast."""
-        shape = np.broadcast(origins, directions).shape
-        if not len(rows):
-            return self.world.cast(np.empty((0, 3)), UP).reshape(shape[:2])
-        return self.world.cast(
-            _filled(shape, origins),
-            directions if directions.ndim == 1 else _filled(shape, directions),
-            _filled(shape[:2], reach) if np.ndim(reach) else reach,
-            targets=self.parts[rows].repeat(shape[1], axis=0),
-        ).reshape(shape[:2])
+        from levelsense.geometry.rays import HIT
+        from levelsense.spatial.probes.probe import cast_at
+
+        rays = floats(origins, 3), floats(directions, 3), floats(reach, 2)
+        hits = np.empty((len(rows), np.broadcast(*rays[:2]).shape[1]), HIT)
+        self.probe(cast_at, rows, rays, hits)
+        return hits
 
     def nearest_on(self, rows: Array, points: Array) -> "Nearest":
         """The closest point of each object to its own point (N, 3)."""
@@ -168,6 +200,10 @@ class Bodies:
     def box_gaps(self, pairs: Pairs) -> Array:
         return box_gaps(self.bounds.take(pairs.a, axis=0), self.bounds.take(pairs.b, axis=0))
 
+    def are_within(self, pairs: Pairs, reach: Array | float) -> Array:
+        """Whether their surfaces come so close, which is far quicker to learn than their gap."""
+        return self.gaps(pairs, reach * (1 + 1e-9) + 1e-12, any_will_do=True).distances < np.inf
+
     def gaps(
         self,
         pairs: Pairs,
@@ -178,39 +214,10 @@ class Bodies:
     ) -> "Gaps":
         """From surface to surface, as `World.gaps` has it for instances."""
         from levelsense.geometry.world import Gaps
+        from levelsense.spatial.probes.gaps import gaps
 
-        if self._is_plain:
-            return self.world.gaps(*pairs, reach, moves=moves, any_will_do=any_will_do)
-        (first_a, stop_a), (first_b, stop_b) = self.parts[pairs.a].T, self.parts[pairs.b].T
-        across, reaches = stop_b - first_b, _filled(first_a.shape, reach)
-        counts = (stop_a - first_a) * across
-        if (counts == 1).all():
-            return self.world.gaps(first_a, first_b, reaches, moves=moves, any_will_do=any_will_do)
-        turn, pair = spread(np.zeros_like(counts), counts)
-        a, b = first_a[pair] + turn // across[pair], first_b[pair] + turn % across[pair]
-        boxes = self.scene.instances.bounds[a], self.scene.instances.bounds[b]
-        least = box_gaps(
-            boxes[0] if moves is None else transform_box(moves[pair], boxes[0]), boxes[1]
-        )
-        found = Gaps(np.full(len(a), np.inf), *np.full((2, len(a), 3), np.nan))
-
-        def measure(chosen: Array, reaches: Array) -> None:
-            chosen = chosen[least[chosen] <= reaches[pair[chosen]]]
-            moved = None if moves is None else moves[pair[chosen]]
-            gaps = self.world.gaps(
-                a[chosen], b[chosen], reaches[pair[chosen]], moves=moved, any_will_do=any_will_do
-            )
-            for column, values in zip(found, gaps, strict=True):
-                column[chosen] = values
-
-        # The likeliest two parts of each pair set a bound that spares most of the others.
-        likeliest = least_of_each(pair, least + 1e-3 * lengths((boxes[0] - boxes[1]).sum(axis=1)))
-        measure(likeliest, reaches)
-        bound = found.distances[likeliest]
-        is_settled = bound <= (reaches if any_will_do else 0)
-        measure(
-            np.delete(np.arange(len(a)), likeliest),
-            np.where(is_settled & np.isfinite(bound), -1, np.minimum(bound, reaches)),
-        )
-        best = least_of_each(pair, found.distances)
-        return Gaps(*(column[best] for column in found))
+        moves = _NO_MOVE if moves is None else floats(moves)
+        asked = self.scene.instances.bounds, floats(reach), moves, any_will_do
+        distances, ends = np.empty(len(pairs.a)), np.empty((2, len(pairs.a), 3))
+        self.probe(gaps, pairs, asked, (distances, ends), smallest=64 if any_will_do else 24)
+        return Gaps(distances, ends[0], ends[1])

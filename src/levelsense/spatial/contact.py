@@ -24,11 +24,8 @@ def touching(bodies: Bodies, pairs: Pairs) -> Array:
     for start in range(0, len(result), _AT_A_TIME):
         if start:
             progress.report(f"finding contacts, {100 * start // len(result)}%")
-        part = pairs.take(np.arange(start, min(start + _AT_A_TIME, len(result))))
-        reach = tolerances(bodies, part)
-        close = np.flatnonzero(bodies.box_gaps(part) <= reach)
-        gaps = bodies.gaps(part.take(close), reach[close], any_will_do=True)
-        result[start + close] = np.isfinite(gaps.distances)
+        part = Pairs(*(each[start : start + _AT_A_TIME] for each in pairs))
+        result[start : start + _AT_A_TIME] = bodies.are_within(part, tolerances(bodies, part))
     return result
 
 

@@ -3,10 +3,25 @@
 import sqlite3
 import unicodedata
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
 from levelsense.store.database import StoreError, store_for
+
+_KNOWN = ContextVar["dict[Path, Owner] | None"]("owners", default=None)
+
+
+@contextmanager
+def looked_up_once() -> Iterator[None]:
+    """Within one call, the folders above a level are searched for its store only once."""
+    token = _KNOWN.set({})
+    try:
+        yield
+    finally:
+        _KNOWN.reset(token)
 
 
 class Owner(NamedTuple):
@@ -16,6 +31,12 @@ class Owner(NamedTuple):
     @classmethod
     def of(cls, level: Path) -> "Owner":
         """`level` is a file, or an editor's project folder."""
+        if (known := _KNOWN.get()) is None:
+            return cls._found(level)
+        return known.get(level) or known.setdefault(level, cls._found(level))
+
+    @classmethod
+    def _found(cls, level: Path) -> "Owner":
         level = level.resolve() if level.is_dir() else level.parent.resolve() / level.name
         store = store_for(level if level.is_dir() else level.parent)
         return cls(store, spelling(level.relative_to(store.parents[1]).as_posix()))

@@ -12,7 +12,8 @@ from levelsense.facts.status import blind_spots, cautions_of
 from levelsense.level.mirror import Mirror
 from levelsense.level.moments import parse_time
 from levelsense.level.revision import Revision
-from levelsense.places.scope import EVERYWHERE, scope_of
+from levelsense.places.scope import EVERYWHERE, Scope, scope_of
+from levelsense.store.owners import looked_up_once
 
 WIDEST_REFINED = 300.0  # metres: an editor samples its terrain slowly
 
@@ -25,16 +26,20 @@ def answering(
     if time:
         level = level.at(*parse_time(time))
     scope = scope_of(level, arguments)
-    is_local = np.ptp(scope.focus[:, :2], axis=0).max() <= WIDEST_REFINED
-    is_coarse = overlapping(level.scene.coarse, scope.ground).any()
-    if level.editor and not level.staleness and is_local and is_coarse:
+    if level.editor and not level.staleness and _is_worth_refining(level, scope):
         with suppress(LevelError):  # then the answer says that its terrain is coarse
             level = mirror.revision(refine=level.editor.native_box(scope.ground))
     try:
         moment = {"time": level.moment.label} if level.moment else {}
-        yield level, moment | cautions_of(level, scope)
+        with looked_up_once():
+            yield level, moment | cautions_of(level, scope)
     except ArgumentError as error:
         # That a thing is not there is an answer too, and is as doubtful as any other.
         if doubts := [each for each in (level.staleness, blind_spots(level, EVERYWHERE)) if each]:
             raise ArgumentError(f"{error}. Note that {'; '.join(doubts)}") from error
         raise
+
+
+def _is_worth_refining(level: Revision, scope: Scope) -> bool:
+    is_local = np.ptp(scope.focus[:, :2], axis=0).max() <= WIDEST_REFINED
+    return bool(is_local and overlapping(level.scene.coarse, scope.ground).any())

@@ -30,6 +30,7 @@ class Scope:
             natures_of(scene.assets),
         )
         self.copies, self.natures = counts[self.assets], natures[self.assets]
+        self._asset_natures = natures
         # An object that is an asset by itself is judged with the commonest asset of its sort.
         sorts = np.unique(survey.families * len(Nature) + natures, return_inverse=True)[1]
         commonest = least_of_each(sorts, -counts)[sorts]
@@ -38,7 +39,7 @@ class Scope:
         self.has = bodies.mask(self.rows)
 
     def are(self, *natures: Nature) -> Array:
-        return np.isin(self.natures, natures)
+        return np.isin(self._asset_natures, natures)[self.assets]
 
     def have(self, trait: Trait) -> Array:
         return have_trait(self._kinds, trait)[self.assets]
@@ -104,9 +105,11 @@ def keys_of(first: Array, second: Array) -> Array:
 def quantiles(labels: Array, values: Array, *shares: float) -> list[Array]:
     """For each share, the quantile of each value's own group."""
     counts = np.bincount(labels)
-    ordered, starts = values[np.lexsort((values, labels))], starts_of(counts)[:-1]
+    order = np.argsort(values)  # and then by radix: several times quicker than `lexsort`
+    order = order[np.argsort(labels.astype(np.min_scalar_type(len(counts)))[order], kind="stable")]
+    starts = starts_of(counts)[:-1]
     places = (starts + np.floor(share * (counts - 1) + 0.49).astype(int) for share in shares)
-    return [ordered[place[labels]] for place in places]
+    return [values[order[place.clip(0, len(order) - 1)]][labels] for place in places]
 
 
 def in_batches(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from levelsense.arrays import Array, least_of_each, lengths
+from levelsense.arrays import Array, lengths
 from levelsense.catalog.natures import Nature
 from levelsense.scene.handles import mix
 from levelsense.spatial.audit.cases import Cases, Severity, Why, judged
@@ -48,8 +48,12 @@ class Siblings:
 
     def typical(self, strangeness: Array) -> Array:
         """For each, the index of its least strange sibling."""
-        best = least_of_each(self.labels, strangeness)
-        return best[np.searchsorted(self.labels[best], self.labels)]
+        least = np.full(self.labels.max(initial=0) + 1, np.inf)
+        np.minimum.at(least, self.labels, strangeness.astype(float))
+        best = np.flatnonzero(~(strangeness > least[self.labels]))
+        first = np.full(len(least), len(self.labels))
+        np.minimum.at(first, self.labels[best], best)
+        return first[self.labels]
 
 
 def odd_scale(siblings: Siblings) -> Cases:

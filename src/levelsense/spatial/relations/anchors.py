@@ -8,6 +8,7 @@ import numpy as np
 
 from levelsense.arrays import Array, box_around, box_gaps, least_of_each, lengths, top
 from levelsense.spatial.bodies import Bodies, Pairs
+from levelsense.spatial.contact import tolerances
 from levelsense.spatial.relations.sight import eyes_of
 from levelsense.spatial.samples import surface_points
 
@@ -30,11 +31,13 @@ class Anchor:
     def box(self) -> Array:
         if self.point is not None:
             return np.stack([self.point] * 2)
+        if len(self.rows) == 1:
+            return self.bodies.bounds[self.rows][0]
         return box_around(self.bodies.bounds, self.rows)
 
     @property
     def centre(self) -> Array:
-        return self.box.mean(axis=0)
+        return (self.box[0] + self.box[1]) / 2
 
     @property
     def count(self) -> int:
@@ -89,7 +92,7 @@ class Anchor:
             return self.bodies.box_gaps(pairs)
         return box_gaps(self.bodies.bounds.take(pairs.a, axis=0), self.box)
 
-    def gaps(self, pairs: Pairs, reach: float = np.inf) -> "Gaps":
+    def gaps(self, pairs: Pairs, reach: Array | float = np.inf) -> "Gaps":
         from levelsense.geometry.world import Gaps
 
         if self.point is None:
@@ -98,31 +101,45 @@ class Anchor:
         nearest = self.bodies.nearest_on(pairs.a, points)
         return Gaps(nearest.distances, nearest.points, points)
 
+    def are_within(self, pairs: Pairs, reach: Array | float) -> Array:
+        if self.point is None:
+            return self.bodies.are_within(pairs, reach)
+        return self.gaps(pairs).distances <= reach
+
     def closest(self, rows: Array, count: int) -> tuple[Pairs, Array]:
         """So many of the rows, nearest first, each with its nearest part; and their distances."""
         across = float(lengths(np.ptp(np.vstack([self.box, self.bodies.box]), axis=0))) + 1
         margin = across if len(rows) * max(len(self.rows), 1) <= _FEW_PAIRS else across / 4**7
         while True:
             pairs = self.pairs_with(rows, margin)
-            pairs, distances = self._nearest_of(pairs, count)
+            pairs, distances = self.nearest_of(pairs, count)
             if margin >= across or (len(distances) == count and distances[-1] <= margin):
                 return pairs, distances
             margin = distances[-1] if len(distances) == count else 4 * margin
 
-    def _nearest_of(self, pairs: Pairs, count: int) -> tuple[Pairs, Array]:
-        """Measure in the order of their boxes, until no box is nearer than the last one wanted."""
+    def nearest_of(
+        self, pairs: Pairs, count: int, *, touch_alike: bool = False
+    ) -> tuple[Pairs, Array]:
+        """Measure in the order of their boxes, until no box is nearer than the last one wanted.
+
+        A greater count gives the same ones first.
+        """
+        alike = np.zeros(len(pairs.a))
+        if touch_alike and self.point is None:
+            alike = tolerances(self.bodies, pairs)
         least = self.box_gaps(pairs)
-        order, distances = np.argsort(least), np.full(len(least), np.inf)
+        least[least <= alike] = 0
+        order = np.argsort(least, kind="stable")
+        pairs, least, alike = pairs.take(order), least[order], alike[order]
+        distances, ranks = np.empty((2, len(least)))
         best, done, bound = order[:0], 0, np.inf
-        while done < len(order) and least[order[done]] < bound:
-            batch = order[done : 2 * done + count + 3]
-            distances[batch], done = (
-                self.gaps(pairs.take(batch), bound).distances,
-                done + len(batch),
-            )
-            best = order[least_of_each(pairs.a[order[:done]], distances[order[:done]])]
-            best = best[top(-distances[best], count)]
-            bound = distances[best[-1]] if len(best) == count else np.inf
+        while done < len(order) and least[done] < bound:
+            batch = np.arange(done, done := min(done + max(done // 2, count) + 3, len(order)))
+            gaps = distances[batch] = self.gaps(pairs.take(batch), bound + alike[batch]).distances
+            ranks[batch] = np.maximum(np.where(gaps <= alike[batch], 0, gaps), least[batch])
+            best = np.sort(least_of_each(pairs.a[:done], ranks[:done]))
+            best = best[top(-ranks[best], count)]
+            bound = ranks[best[-1]] if len(best) == count else np.inf
         return pairs.take(best), distances[best]
 
     def nearest_parts(self, rows: Array) -> tuple[Pairs, Array]:

@@ -1,10 +1,12 @@
 """Which way a thing faces. A barrel has no front, and so faces nothing."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from levelsense.arrays import Array, lengths
 from levelsense.catalog.natures import KNOWN, kinds_of
-from levelsense.scene.columns import Scene
+from levelsense.scene.columns import Asset, Scene
 from levelsense.spatial.bodies import Bodies, Pairs
 from levelsense.spatial.samples import surface_points, turned_centres
 
@@ -26,14 +28,19 @@ _FRONTED = {
 _BACKED = {"furniture", "toilet", "piano", "stairs", "ramp"}
 
 
+@lru_cache(4096)
+def _kinds_of(name: str, is_nameless: bool) -> frozenset[str]:
+    return kinds_of([Asset(name=name, is_nameless=is_nameless)])[0]
+
+
 def are_of_fronted_kinds(scene: Scene, rows: Array) -> Array:
     return _are_of(scene, rows, _FRONTED)
 
 
 def _are_of(scene: Scene, rows: Array, wanted: set[str]) -> Array:
-    assets, place = np.unique(scene.objects.assets[rows], return_inverse=True)
-    kinds = kinds_of([scene.assets[asset] for asset in assets])
-    return np.array([not wanted.isdisjoint(each) for each in kinds], bool)[place]
+    assets = (scene.assets[each] for each in scene.objects.assets[rows].tolist())
+    kinds = (_kinds_of(each.name, each.is_nameless) for each in assets)
+    return np.array([not wanted.isdisjoint(each) for each in kinds], bool)
 
 
 def may_have_backs(scene: Scene, rows: Array) -> Array:

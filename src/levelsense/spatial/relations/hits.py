@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +44,8 @@ class Hits:
     rule: str | None = None  # in place of the relation's usual one
     tallies: dict[str, int] = field(default_factory=dict)  # counts that must be told apart
     names: Callable[[Pairs], Array] | None = None  # of the relation of some pairs, if it varies
+    # Where they rank by their gaps: every true pair. `pairs` is then only in the order of boxes.
+    unranked: Pairs | None = None
 
     @classmethod
     def ranked(cls, found: list["Hits"], unmeasured: int = 0) -> "Hits":
@@ -55,7 +57,7 @@ class Hits:
         best = np.arange(len(measures)) if is_distinct else least_of_each(pairs.a, measures)
         best = best[np.argsort(measures[best], kind="stable")]
         rejected = [one for each in found for one in each.rejected]
-        is_hit = np.isin([each.row for each in rejected], pairs.a)
+        is_hit = np.isin([each.row for each in rejected], pairs.a) if rejected else []
         kept = {each.row: each for each, hit in zip(rejected, is_hit, strict=True) if not hit}
         unmeasured += sum(each.unmeasured for each in found)
         return cls(pairs.take(best), measures[best], list(kept.values()), unmeasured)
@@ -70,3 +72,17 @@ def in_time(pairs: Pairs, measure: Callable[[Pairs], Hits]) -> Hits:
                 return Hits.ranked(found, len(np.unique(pairs.a[start:])))
         found.append(measure(Pairs(*(each[start : start + _AT_A_TIME] for each in pairs))))
     return Hits.ranked(found)
+
+
+def by_gap(
+    anchor: Anchor, pairs: Pairs, judge: Callable[[Pairs], tuple[Array, list[Rejection]]]
+) -> Hits:
+    """Those that a judge keeps. Gaps are slow to measure, so that waits until some are listed."""
+    true = [Pairs(pairs.a[:0], pairs.b[:0])]
+
+    def measure(some: Pairs) -> Hits:
+        is_kept, rejected = judge(some)
+        true.append(some.take(is_kept))
+        return Hits(true[-1], anchor.box_gaps(true[-1]), rejected)
+
+    return replace(in_time(pairs, measure), unranked=joined(*true))

@@ -8,12 +8,11 @@ from collections.abc import Callable
 import numpy as np
 
 from levelsense.arrays import Array, least_of_each, lengths, translations
-from levelsense.spatial.bodies import DOWN, UP, Bodies, Pairs, among
+from levelsense.spatial.bodies import DOWN, UP, Bodies, Pairs, among, floats
 from levelsense.spatial.contact import slack, tolerances
 from levelsense.spatial.samples import surface_points
 from levelsense.spatial.support import rests_on
 
-_AROUND = np.array([[1, 0.1, 0.07], [0.1, 1, 0.07], [0.07, 0.1, 1]])
 _STEPS = 4
 _ROUNDS = 4
 _SPOTS = 24  # on a surface, that speak for all of it
@@ -23,8 +22,11 @@ _MAT = 0.15  # metres of height, up to which a thing is stood on rather than sto
 
 def is_in_solid(bodies: Bodies, rows: Array, points: Array) -> Array:
     """Whether an object turns only the backs of its faces to each point (N, 3)."""
-    hits = bodies.cast_at(rows, points[:, None], np.concatenate([_AROUND, -_AROUND]))
-    return np.all(hits["is_back"], axis=1)
+    from levelsense.spatial.probes import around
+
+    is_in = np.empty(len(rows), bool)
+    bodies.probe(around.in_solid, rows, floats(points), is_in)
+    return is_in
 
 
 def is_all_in(bodies: Bodies, pairs: Pairs) -> Array:
@@ -78,9 +80,11 @@ def shortest_move(ways: Array, reaches: Array, is_stuck: Callable[[Array, Array]
     low, span = np.zeros(len(owner)), reaches[owner]
     for _ in range(_ROUNDS):
         span, asked, freed = span / _STEPS, np.arange(len(owner)), [owner[:0]]
+        is_held = np.ones(len(result), bool)
         while len(asked):  # each goes on by steps, until some of its ways free it
             freed.append(asked[~is_stuck(owner[asked], ways[asked] * (low + span)[asked, None])])
-            asked = asked[~np.isin(owner[asked], owner[freed[-1]]) & (len(freed) <= _STEPS)]
+            is_held[owner[freed[-1]]] = False
+            asked = asked[is_held[owner[asked]] & (len(freed) <= _STEPS)]
             low[asked] += span[asked]
         kept = np.concatenate(freed)
         owner, ways, low, span = owner[kept], ways[kept], low[kept], span[kept]
@@ -104,18 +108,13 @@ def _lies_along(bodies: Bodies, pairs: Pairs, tolerance: Array) -> Array:
 
 
 def _is_stuck(bodies: Bodies, pairs: Pairs, moves: Array) -> Array:
-    hair = 1e-3 * tolerances(bodies, pairs)
-    crosses = np.isfinite(bodies.gaps(pairs, hair, moves=moves, any_will_do=True).distances)
-    return crosses | among(~crosses, _is_swallowed, bodies, pairs, moves)
-
-
-def _is_swallowed(bodies: Bodies, pairs: Pairs, moves: Array) -> Array:
     """Surfaces also stop crossing when one is pushed wholly into the other."""
-    lesser, greater = bodies.lesser_first(pairs)
-    centres = bodies.centres[pairs.a]
-    shifts = np.einsum("nij,nj->ni", moves[..., :3], centres) + moves[..., 3] - centres
-    points = bodies.centres[lesser] + np.where((lesser == pairs.a)[:, None], shifts, -shifts)
-    return is_in_solid(bodies, greater, points)
+    from levelsense.spatial.probes import around
+
+    hair = 1e-3 * tolerances(bodies, pairs)
+    is_stuck = bodies.gaps(pairs, hair, moves=moves, any_will_do=True).distances < np.inf
+    bodies.probe(around.swallowed, pairs, floats(moves), is_stuck)
+    return is_stuck
 
 
 def _is_stuck_every_way(bodies: Bodies, pairs: Pairs, depths: Array) -> Array:

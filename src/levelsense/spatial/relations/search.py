@@ -10,7 +10,7 @@ from levelsense.arrays import Array, lengths
 from levelsense.spatial.bodies import Bodies, Pairs, among
 from levelsense.spatial.relations import nearness
 from levelsense.spatial.relations.anchors import POINT, Anchor
-from levelsense.spatial.relations.hits import MOST_REJECTED, Hits, Query, Rejection, in_time
+from levelsense.spatial.relations.hits import MOST_REJECTED, Hits, Query, Rejection, by_gap, in_time
 from levelsense.spatial.relations.sight import look_at_objects, trays_between
 from levelsense.spatial.relations.verdicts import Verdicts
 from levelsense.spatial.support import THICKEST_MAT
@@ -22,18 +22,14 @@ def by_verdicts(*names: str, margin: float = 0.0, plumb: bool = False) -> Callab
     def search(query: Query) -> Hits:
         bodies = query.anchor.bodies
 
-        def measure(pairs: Pairs) -> Hits:
-            verdicts = Verdicts(bodies, pairs)
-            kept = verdicts.any_of(*names)
-            # Things that touch all rank alike, and their exact gaps are slow to find.
-            is_apart = ~verdicts.touches[kept] | (query.within is not None)
-            pairs, distances = pairs.take(kept), np.zeros(len(is_apart))
-            if is_apart.any():
-                distances[is_apart] = bodies.gaps(pairs.take(is_apart)).distances
-            return _no_farther(query, pairs, distances)
+        def judge(pairs: Pairs) -> tuple[Array, list[Rejection]]:
+            kept = Verdicts(bodies, pairs).any_of(*names)
+            return kept if query.within is None else kept & bodies.are_within(
+                pairs, query.within
+            ), []
 
-        reach = margin * bodies.metre
-        return in_time(query.anchor.pairs_with(query.rows, reach, plumb=plumb), measure)
+        pairs = query.anchor.pairs_with(query.rows, margin * bodies.metre, plumb=plumb)
+        return by_gap(query.anchor, pairs, judge)
 
     return search
 
@@ -51,21 +47,15 @@ def on(query: Query, *, is_overhead: bool = False) -> Hits:
     return replace(hits, names=name_each)
 
 
-def _no_farther(query: Query, pairs: Pairs, distances: Array) -> Hits:
-    kept = distances <= (np.inf if query.within is None else query.within)
-    return Hits(pairs.take(kept), distances[kept])
-
-
 def facing(query: Query) -> Hits:
     """Among the things that are near, since something lies in front of everything."""
     bodies, pairs = query.anchor.bodies, _close_pairs(query, nearness.NEAR)[0]
 
-    def measure(pairs: Pairs) -> Hits:
+    def judge(pairs: Pairs) -> tuple[Array, list[Rejection]]:
         verdicts = Verdicts(bodies, pairs, within=query.within)
-        kept = verdicts.facing & verdicts.near
-        return Hits(pairs.take(kept), verdicts.gaps.distances[kept])
+        return verdicts.facing & verdicts.near, []
 
-    return in_time(pairs, measure)
+    return by_gap(query.anchor, pairs, judge)
 
 
 def _close_pairs(query: Query, times: float) -> tuple[Pairs, Callable[[Pairs], Array]]:
@@ -87,29 +77,19 @@ def _close_pairs(query: Query, times: float) -> tuple[Pairs, Callable[[Pairs], A
 
 
 def near(query: Query, times: float = nearness.NEAR) -> Hits:
-    candidates, reaches = _close_pairs(query, times)
-
-    def measure(pairs: Pairs) -> Hits:
-        distances = query.anchor.gaps(pairs, 1.001 * reaches(pairs).max()).distances
-        is_near = distances <= reaches(pairs)
-        return Hits(pairs.take(is_near), distances[is_near])
-
-    return in_time(candidates, measure)
+    anchor, (candidates, reaches) = query.anchor, _close_pairs(query, times)
+    return by_gap(anchor, candidates, lambda pairs: (anchor.are_within(pairs, reaches(pairs)), []))
 
 
 def beside(query: Query) -> Hits:
     if query.anchor.point is not None:
         return near(query, times=1)
-    candidates, reaches = _close_pairs(query, 1)
 
-    def measure(pairs: Pairs) -> Hits:
-        verdicts = Verdicts(
-            query.anchor.bodies, pairs, within=query.within, farthest=1.001 * reaches(pairs)
-        )
-        kept = verdicts.beside
-        return Hits(pairs.take(kept), verdicts.gaps.distances[kept], list(_not_beside(verdicts)))
+    def judge(pairs: Pairs) -> tuple[Array, list[Rejection]]:
+        verdicts = Verdicts(query.anchor.bodies, pairs, within=query.within)
+        return verdicts.beside, list(_not_beside(verdicts))
 
-    return in_time(candidates, measure)
+    return by_gap(query.anchor, _close_pairs(query, 1)[0], judge)
 
 
 def _not_beside(verdicts: Verdicts) -> Iterator[Rejection]:
@@ -161,7 +141,9 @@ def commonest(values: Array) -> int:
 
 
 def closest(query: Query) -> Hits:
-    return _no_farther(query, *query.anchor.closest(query.rows, query.wanted))
+    pairs, distances = query.anchor.closest(query.rows, query.wanted)
+    kept = distances <= (np.inf if query.within is None else query.within)
+    return Hits(pairs.take(kept), distances[kept])
 
 
 def farthest(query: Query) -> Hits:

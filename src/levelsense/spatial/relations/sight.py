@@ -43,10 +43,11 @@ def look(bodies: Bodies, eyes: Array, ignored: Array, spots: Array, own: Array) 
     only = only._replace(ignore=bodies.instances(ignored)[0])
     ends, owns = spots.reshape(-1, 3), own.repeat(spots.shape[1], axis=0)
     blockers = bodies.owners(bodies.world.cast(eyes[0], ends - eyes[0], 1, only=only, own=owns))
-    for eye in eyes[1:]:
-        if len(hidden := np.flatnonzero(blockers >= 0)):
-            blocked = bodies.world.blocked(eye, ends[hidden] - eye, 1, only=only, own=owns[hidden])
-            blockers[hidden[~blocked]] = -1
+    if len(hidden := np.flatnonzero(blockers >= 0)) and len(eyes) > 1:
+        starts, asked = eyes[1:].repeat(len(hidden), axis=0), np.tile(hidden, len(eyes) - 1)
+        runs, owns = ends[asked] - starts, owns[asked]
+        blocked = bodies.world.blocked(starts, runs, 1, only=only, own=owns, are_in_order=True)
+        blockers[asked[~blocked]] = -1
     blockers = blockers.reshape(spots.shape[:2])
     return Sight((blockers < 0).mean(axis=1), blockers)
 

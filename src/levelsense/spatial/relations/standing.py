@@ -4,18 +4,20 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from levelsense.arrays import Array, lengths, top
+from levelsense.arrays import Array, box_gaps, lengths, top
 from levelsense.spatial.bodies import Pairs
 from levelsense.spatial.contact import contacts_of, tolerances
 from levelsense.spatial.relations import sight
 from levelsense.spatial.relations.anchors import POINT, Anchor
 from levelsense.spatial.relations.enclosure import are_inside_set, standpoints
 from levelsense.spatial.relations.overlap import way_out
-from levelsense.spatial.relations.topology import topologies
+from levelsense.spatial.relations.topology import topology_of
 from levelsense.spatial.relations.verdicts import NAMES, Verdicts
+from levelsense.spatial.support import THICKEST_MAT
 
 _MOST_PARTS = 64  # of a set, that are looked at or whose contacts are judged
 _BY_CONTACT = ("on", "supports", "against_wall", "intersects")
+_FROM_AFAR = ("beside", "near", "facing")  # all that can hold where their plans lie apart
 
 
 @dataclass
@@ -63,16 +65,18 @@ def standing_of(a: Anchor, b: Anchor) -> Standing:
 
 def _of_objects(verdicts: Verdicts) -> Standing:
     bodies, pair, gaps = verdicts.bodies, verdicts.pairs, verdicts.gaps
-    relations = [name for name in NAMES if getattr(verdicts, name)[0]]
+    plans = (bodies.bounds[each[0], :, :2] for each in pair)
+    is_apart = box_gaps(*plans) > THICKEST_MAT * bodies.metre
+    relations = [name for name in (_FROM_AFAR if is_apart else NAMES) if getattr(verdicts, name)[0]]
     angle, depth = verdicts.facing_angles[0], np.nan
-    if verdicts.intersects[0]:
+    if "intersects" in relations:
         depth = lengths(way_out(bodies, pair))[0]
     return Standing(
         distance=float(gaps.distances[0]),
         points=(gaps.points_a[0], gaps.points_b[0]),
         parts=(int(pair.a[0]), int(pair.b[0])),
         relations=relations,
-        topology=str(topologies(verdicts)[0]),
+        topology="DC" if is_apart else topology_of(verdicts),
         overlap=None if np.isnan(depth) else float(depth),
         barrier=-1 if verdicts.touches[0] else int(verdicts.barriers[0]),
         facing_angle=None if np.isnan(angle) else float(angle),

@@ -9,11 +9,11 @@ import numpy as np
 from levelsense.arrays import Array, box_gaps
 from levelsense.spatial import support
 from levelsense.spatial.bodies import UP, Bodies, Pairs, among
-from levelsense.spatial.contact import tolerances, touching
+from levelsense.spatial.contact import tolerances
 from levelsense.spatial.relations import facing, hanging, nearness, overlap
 from levelsense.spatial.relations.barriers import barriers
 from levelsense.spatial.relations.enclosure import is_inside, is_open
-from levelsense.spatial.relations.stacking import Stacking, stacking
+from levelsense.spatial.relations.stacking import Stacking
 
 if TYPE_CHECKING:
     from levelsense.geometry.world import Gaps
@@ -42,26 +42,19 @@ def _stands(bodies: Bodies, pairs: Pairs) -> Array:
 
 
 class Verdicts:
-    def __init__(
-        self,
-        bodies: Bodies,
-        pairs: Pairs,
-        *,
-        within: float | None = None,
-        farthest: Array | float = np.inf,
-    ) -> None:
-        """`within` overrides how close is beside or near. Gaps past `farthest` are not measured."""
-        self.bodies, self.pairs, self._within, self._farthest = bodies, pairs, within, farthest
+    def __init__(self, bodies: Bodies, pairs: Pairs, *, within: float | None = None) -> None:
+        """`within` overrides how close is beside or near."""
+        self.bodies, self.pairs, self._within = bodies, pairs, within
 
     def _among(self, chosen: Array, test: Callable[..., Array], *more: Array) -> Array:
         return among(chosen, test, self.bodies, self.pairs, *more)
 
     def only(self, chosen: Array, name: str) -> Array:
         """Which pairs are chosen and have this verdict, which is spared the others."""
-        if chosen.all():
+        if (count := np.count_nonzero(chosen)) == len(chosen):
             return np.array(getattr(self, name))
         result = chosen.copy()
-        if chosen.any():
+        if count:
             some = Verdicts(self.bodies, self.pairs.take(chosen))
             if "touches" in vars(self):
                 some.touches = self.touches[chosen]
@@ -82,14 +75,16 @@ class Verdicts:
 
     @cached_property
     def gaps(self) -> "Gaps":
-        tolerance = tolerances(self.bodies, self.pairs)
-        gaps = self.bodies.gaps(self.pairs, np.maximum(self._farthest, tolerance))
-        vars(self).setdefault("touches", gaps.distances <= tolerance)
-        return gaps
+        return self.bodies.gaps(self.pairs)
+
+    def _are_within(self, reach: Array) -> Array:
+        if "gaps" in vars(self):
+            return self.gaps.distances <= reach
+        return self.bodies.are_within(self.pairs, reach)
 
     @cached_property
     def touches(self) -> Array:
-        return touching(self.bodies, self.pairs)
+        return self._are_within(tolerances(self.bodies, self.pairs))
 
     @cached_property
     def intersects(self) -> Array:
@@ -137,6 +132,10 @@ class Verdicts:
         return self.converse.on
 
     @cached_property
+    def _is_on_or_under(self) -> Array:
+        return self.on | self.supports
+
+    @cached_property
     def _is_held(self) -> Array:
         """It touches `b`, and stands on nothing."""
         loose = self.touches & ~self.rests
@@ -167,7 +166,7 @@ class Verdicts:
 
     @cached_property
     def _stacking(self) -> Stacking:
-        return stacking(self.bodies, self.pairs)
+        return Stacking(self.bodies, self.pairs)
 
     @property
     def _is_stacked(self) -> Array:
@@ -179,7 +178,7 @@ class Verdicts:
 
     @cached_property
     def _is_clear(self) -> Array:
-        return ~self.on & ~self.supports & self.is_outside
+        return ~self._is_on_or_under & self.is_outside
 
     @cached_property
     def above(self) -> Array:
@@ -191,7 +190,7 @@ class Verdicts:
 
     @cached_property
     def under(self) -> Array:
-        return (self.below & self._stacking.is_direct) | self.supports
+        return self.supports | (self.below & (self.below.any() and self._stacking.is_direct))
 
     @cached_property
     def beside_reach(self) -> Array:
@@ -206,7 +205,7 @@ class Verdicts:
     @cached_property
     def is_close(self) -> Array:
         """Close enough to be beside it, whatever else may speak against that."""
-        return self.gaps.distances <= self.beside_reach
+        return self._are_within(self.beside_reach)
 
     @cached_property
     def is_level(self) -> Array:
@@ -216,14 +215,16 @@ class Verdicts:
     def barriers(self) -> Array:
         """What parts those that are close, or -1."""
         result = np.full(len(self.is_close), -1)
-        if (asked := self.is_close & ~self.rests).any():
+        if self.is_close.any() and (asked := self.is_close & ~self.rests).any():
             result[asked] = barriers(self.bodies, self.pairs.take(asked))
             # A cloth does not part a cup from its table.
-            result[self.only(result >= 0, "on") | self.only(result >= 0, "supports")] = -1
+            result[self.only(result >= 0, "_is_on_or_under")] = -1
         return result
 
     @cached_property
     def beside(self) -> Array:
+        if not np.count_nonzero(self.is_level):
+            return self.is_level
         result = self.is_level & (self.barriers < 0) & ~self.rests
         result &= self.only(result, "is_outside")
         result &= ~self.only(result, "_is_stacked")
@@ -231,11 +232,11 @@ class Verdicts:
 
     @cached_property
     def near(self) -> Array:
-        return self.gaps.distances <= self.near_reach
+        return self._are_within(self.near_reach)
 
     @cached_property
     def against_wall(self) -> Array:
-        is_close = self.gaps.distances <= nearness.wall_reach(self.bodies, self.pairs.a)
+        is_close = self._are_within(nearness.wall_reach(self.bodies, self.pairs.a))
         return self._among(is_close & ~self.converse.rests, nearness.is_wall_to)
 
     @cached_property
