@@ -36,6 +36,8 @@ hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
 send(id=0, method="initialize", params={**hello, "clientInfo": {"name": "t", "version": "1"}})
 send(method="notifications/initialized")
 tools = [each["name"] for each in send(id=1, method="tools/list")["tools"]]
+if manner == "offline":
+    sys.exit("API error")
 what = re.search(r"How many (\w+)s", prompt)[1]
 if "find_actors" in tools:
     found = json.loads(call("find_actors", name=what))["actors"]

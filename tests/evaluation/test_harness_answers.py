@@ -89,6 +89,7 @@ CASES = {
             "nothing",
         ],
         "hedged": ["Cup_1 or Cup_2", "Cup_1, Cup_2 (or Floor)", "Cup_1, maybe Cup_2"],
+        "no_answer": ["yes", "2"],
     },
     ("What floats?", Names(("Cube (1)", "木箱", "Lamp.001"))): {
         "right": ["木箱, Cube (1), Lamp.001."],

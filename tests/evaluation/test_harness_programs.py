@@ -58,6 +58,9 @@ def test_a_crash_counts_against_a_program_but_a_missing_login_does_not(hall):
     scores = hall.scores(command("crashing"))
     assert (scores["completion"], scores["accuracy"], scores["total_calls"]) == (0, 0, 1)
     assert "Segmentation fault" in hall.traces()["crates"].reason
+    assert hall.sit(command("offline"), name="offline")[0] == 1
+    assert hall.outcomes("offline") == {"crates": "not_run"}
+    assert "another command" in hall.sit(command("right"), name="offline")[2]
     status, out, _ = hall.sit(command("unplugged"), "--repeats=9", name="unplugged")
     assert (status, "Please log in first" in out, "3 not run" in out) == (1, True, True)
 

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -10,9 +11,11 @@ from scipy.stats import binomtest
 
 from levelsense.agent.calls import Call
 from levelsense.agent.toolbox import OWN, open_toolbox
-from levelsense.evaluation.bank.records import Number, Unanswerable
+from levelsense.evaluation.bank.files import read_bank, write_bank
+from levelsense.evaluation.bank.records import Bank, Level, Number, Unanswerable
 from levelsense.evaluation.baseline import baseline_server
 from levelsense.evaluation.comparing import sign_test
+from levelsense.evaluation.folder import read_run
 from levelsense.evaluation.plan import Host, Plan
 from levelsense.evaluation.records import Trace
 from levelsense.evaluation.running import run
@@ -50,6 +53,25 @@ def test_another_program_can_serve_the_tools(hall):
     assert [each.outcome for each in run(plan, hall.folder / "a").traces] == ["right"]
     broken = plan._replace(host=Host(words=[sys.executable, "-S", "-c", "pass"]))
     assert [each.outcome for each in run(broken, hall.folder / "b").traces] == ["not_run"]
+
+
+def test_with_no_arguments_it_generates_a_bank_that_can_be_shared(hall, monkeypatch):
+    def make_bank(folder, seed, split, kits):
+        folder.mkdir(parents=True)
+        made = replace(CRATES, id=f"{split}-{seed}", split=split, level=Level(str(hall.level)))
+        write_bank(Bank((made,)), folder)
+        return read_bank(folder)
+
+    monkeypatch.setattr("levelsense.evaluation.bank.making.make_bank", make_bank)
+    status, out, _ = hall.run("eval")
+    (first,) = Path("levelsense-eval").iterdir()
+    assert (status, "router alone" in out, "(held_out)" in out) == (0, True, True)
+    assert hall.run("eval", "--output", first, "--repeats=2")[0] == 0
+    assert len((found := read_run(first)).traces) == 4
+    assert hall.run("eval", "bank", "--output=shared", f"--seed={found.about.seed}")[0] == 0
+    assert "holds other files" in hall.run("eval", "bank", "--output=shared")[2]
+    hall.run("eval", "--bank=shared", "--agent=reference", "--output=second")
+    assert json.loads(hall.run("eval", "compare", first, "second", "--json")[1])["paired"] == 2
 
 
 def test_an_unreadable_level_loses_only_its_own_questions(hall):

@@ -44,7 +44,9 @@ class Hatch(socketserver.ThreadingTCPServer):
 
         async def serve() -> None:
             async with stdio_server(anyio.wrap_file(incoming), anyio.wrap_file(outgoing)) as ends:
-                await self._server.run(*ends, self._server.create_initialization_options())
+                await self._server.run(
+                    ends[0], ends[1], self._server.create_initialization_options()
+                )
 
         with suppress(OSError, ExceptionGroup), incoming, outgoing:  # its program may be killed
             if hmac.compare_digest(incoming.readline(64).strip().encode(), self._secret.encode()):

@@ -148,6 +148,8 @@ def _named(answer: str, wanted: set[str], question: str, names: LevelNames) -> A
         return Unclear.HEDGED
     if _NOTHING.match(rest):
         return []
+    if not found and (_TRUTH.fullmatch(rest) or not re.search(r"[^\W\d]", rest)):
+        return Unclear.UNREADABLE
     # In a sentence, the names that the question gave are not part of the answer.
     if any(part.count(TAKEN) > 1 and re.search(r"\w", part) for part in _PARTS.split(rest)):
         found -= taken(question.casefold(), found)[1] - wanted

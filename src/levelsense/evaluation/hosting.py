@@ -72,8 +72,8 @@ def server_for(order: Order, mirror: Mirror) -> Server[Any]:
 
 async def _serve(order: Order) -> None:
     server = server_for(order, Borrowed(order))
-    async with stdio_server() as ends:
-        await server.run(*ends, server.create_initialization_options())
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
 
 
 if __name__ == "__main__":

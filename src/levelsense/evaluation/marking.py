@@ -32,10 +32,10 @@ def mark(trace: Trace, ending: Ending, names: LevelNames, judge: Judge, schema: 
         trace.answer = final_answer(ending.said)
         if not ending.said:
             trace.outcome, trace.reason = "no_answer", "it said nothing"
-        elif is_admission(trace.answer):
-            trace.outcome = "admitted"
         else:
             trace.outcome, trace.reason = judge.mark(trace.question, expected.rubric, ending.said)
+        if trace.outcome == "wrong" and is_admission(trace.answer):
+            trace.outcome = "admitted"
     elif value is not None:
         trace.answer = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         trace.outcome = "right" if is_right(expected, value) else "wrong"

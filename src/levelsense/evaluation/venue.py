@@ -51,7 +51,8 @@ class Venue:
     @cached_property
     def names(self) -> LevelNames:
         scene = self._mirror.revision().scene
-        others = [*scene.nodes.names, *(each.name for each in (*scene.assets, *scene.materials))]
+        others = [*scene.nodes.names, *(each.name for each in scene.assets)]
+        others += [each.name for each in scene.materials]
         return LevelNames.of(scene.objects.handles.names, others)
 
     def meter(self) -> Meter:

@@ -29,12 +29,14 @@ class Router:
     name = "router"
 
     def ask(self, question: Question, meter: Meter, deadline: float) -> Ending:
-        is_known = question.tools or isinstance(question.expected, Unanswerable)
+        is_known = question.tools or question.kind or isinstance(question.expected, Unanswerable)
         if failed := _made(Call("guide", {"question": question.text}), meter, deadline):
             return failed._replace(is_right_tool=False if is_known else None)
         tool, arguments = meter.facts["tool"], meter.facts["arguments"] or {}
         is_right_tool = tool in (question.tools or [None]) if is_known else None
-        if tool is None:
+        if tool is None and is_right_tool and isinstance(question.expected, Prose):
+            ending = Ending(outcome="not_scored", reason="small talk takes a model")
+        elif tool is None:
             ending = Ending("unknown")
         elif is_right_tool is False:
             reason = f"it chose {tool}, and {' or '.join(question.tools) or 'no tool'} was wanted"
