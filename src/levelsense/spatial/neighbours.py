@@ -5,6 +5,7 @@ import numpy as np
 from levelsense.arrays import Array
 
 _SAMPLES = 64
+_FEW = 100  # points, up to which every pair is quicker to try than to find
 _MOST_CELLS = 2**20 - 4  # along an axis, so that three fit one integer
 _ASKEW = np.array([0.8414, 0.5403, 0.0123])  # no grid or row of a level runs square to this
 
@@ -43,6 +44,10 @@ def _cells(points: Array, size: float) -> Array:
 
 def _pairs(points: Array, cells: Array, link: float) -> tuple[Array, Array]:
     """Each pair within `link`, once. `cells` are sorted, so a column of three is one run."""
+    if len(cells) <= _FEW:
+        is_near = sum(np.square(axis[:, None] - axis) for axis in points) <= link**2
+        first, second = np.nonzero(np.triu(is_near, 1))
+        return first, second
     rows, found = np.arange(len(cells), dtype=np.int32), []
     for east, north in (0, 0), (0, 1), (1, -1), (1, 0), (1, 1):
         middles = cells + ((east << 42) + (north << 21))

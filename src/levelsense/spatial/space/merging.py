@@ -24,14 +24,26 @@ def rooms_of(regions: Regions) -> Regions:
     outside = np.flatnonzero(regions.sides(BORDER))
     regions = regions.joined(outside[:-1], outside[1:])
     # The small go first, so that a doorway is whole by the time that a room is asked about it.
-    largest = 4.0
+    largest, is_settled = 4.0, np.zeros(len(regions.counts), bool)
     while True:
-        joins = _joins(regions, largest)
+        joins = _joins(regions, (regions.areas <= largest) & ~is_settled)
+        is_settled |= regions.areas <= largest
         if not joins and largest > regions.areas.max(initial=0):
             return _without_aprons(without_skirts(regions))
         if joins:
-            regions = regions.joined(*np.array(joins).T)
+            merged = regions.joined(*np.array(joins).T)
+            regions, is_settled = merged, _still_settled(regions, merged, is_settled)
         largest *= 2 if joins else 4
+
+
+def _still_settled(before: Regions, after: Regions, is_settled: Array) -> Array:
+    """A region need not be asked again until it or a neighbour has grown."""
+    old = np.empty(len(after.counts), int)
+    old[after.labels] = before.labels
+    has_grown, (spots, sides) = after.counts != before.counts[old], after.borders
+    result = is_settled[old] & ~has_grown
+    result[after.labels[spots[has_grown[after.labels[after.floors.links[spots, sides]]]]]] = False
+    return result
 
 
 def _without_aprons(regions: Regions) -> Regions:
@@ -64,16 +76,16 @@ def _for_the_tiny(regions: Regions) -> tuple[Array, Array]:
     return a[best], b[best]
 
 
-def _joins(regions: Regions, largest: float) -> list[tuple[int, int]]:
-    """For regions up to this area: each with the one that it is part of."""
+def _joins(regions: Regions, chosen: Array) -> list[tuple[int, int]]:
+    """For the chosen regions: each with the one that it is part of."""
     spots, sides = regions.borders
     own, other = regions.labels[spots], regions.labels[regions.floors.links[spots, sides]]
     is_free = ~regions.is_stairs | regions.is_outside
-    is_asked = (regions.areas[own] <= largest) & is_free[own] & is_free[other]
+    is_asked = chosen[own] & is_free[own] & is_free[other]
     is_asked &= ~regions.is_outside[own] | (regions.sides(BORDER) == 0)[own]
-    joins = []
+    joins, spots, sides = [], spots[is_asked], sides[is_asked]
     for region, rows in group_rows(own[is_asked]) if is_asked.any() else ():
-        seams = seams_of(regions, region, spots[is_asked][rows], sides[is_asked][rows])
+        seams = seams_of(regions, region, spots[rows], sides[rows])
         if (whole := _whole_of(regions, region, seams)) is not None:
             joins.append((region, whole))
     return joins

@@ -1,14 +1,13 @@
-"""The ways into and between the rooms of a site, each with what it is and who fits through."""
+"""A way into or between rooms: what it is, and who fits through."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from levelsense.arrays import Array, group_rows, lengths
+from levelsense.arrays import Array, lengths
 from levelsense.spatial.bodies import DOWN, GROW, UP
-from levelsense.spatial.neighbours import chains
-from levelsense.spatial.space.air import FIRST_ROOM, OUTSIDE, UNCLAIMED, Meetings, meetings_of
+from levelsense.spatial.space.air import Meetings
 from levelsense.spatial.space.capsule import GIVE, Capsule
 from levelsense.spatial.space.floors import EYE
 from levelsense.spatial.space.gaps import Gap, measure_gap
@@ -46,58 +45,7 @@ class Opening:
         return self.middle + GROW * np.maximum(spans, self.width / 4) / 2
 
 
-@dataclass
-class Openings:
-    found: list[Opening] = field(default_factory=list)
-    chinks: dict[int, int] = field(default_factory=dict)  # by room
-
-
-def openings_of(plan: Plan) -> Openings:
-    result = Openings()
-    if not plan.rooms:
-        return result
-    outdoors = np.where(plan.is_indoors, UNCLAIMED, OUTSIDE)
-    owners = np.where(plan.room_of >= 0, plan.room_of + FIRST_ROOM, outdoors)
-    meetings = meetings_of(plan.lattice, plan.floors, owners, plan.metre)
-    for rooms, rows in _patches(meetings, meetings.is_roomy):
-        if opening := _opening(plan, rooms, Meetings(*(each[rows] for each in meetings))):
-            _add(result.found, opening, plan.metre)
-    result.found += _skylights(plan)
-    is_chink = ~meetings.is_roomy & (meetings.owners[:, 1] == OUTSIDE)
-    for opening in result.found:
-        away = lengths(plan.lattice.points(meetings.cells) - opening.middle)
-        is_chink &= away > 0.75 * np.hypot(opening.width, opening.height) + 0.5 * plan.metre
-    for (room, _), _ in _patches(meetings, is_chink):
-        result.chinks[room] = result.chinks.get(room, 0) + 1
-    return result
-
-
-def _patches(meetings: Meetings, chosen: Array) -> Iterator[tuple[tuple[int, int], Array]]:
-    rows = np.flatnonzero(chosen)
-    if not len(rows):
-        return
-    pairs = np.unique(meetings.owners[rows].astype(int) @ (1 << 16, 1), return_inverse=True)[1]
-    points = meetings.cells[rows] + 0.0
-    points[:, :2] += meetings.ways[rows] / 2
-    points[:, 2] += pairs * (points[:, 2].max() + 9)
-    for _, patch in group_rows(chains(points.T, 1.8)):
-        first, second = meetings.owners[rows[patch[0]]].tolist()
-        yield (first - FIRST_ROOM, second - FIRST_ROOM), rows[patch]
-
-
-def _add(found: list[Opening], new: Opening, metre: float) -> None:
-    """Both ends of a tunnel lead to its one narrowest place."""
-    for index, old in enumerate(found):
-        if (
-            old.rooms == new.rooms
-            and lengths(old.middle - new.middle) < 0.45 * min(old.width, old.height) + 0.05 * metre
-        ):
-            found[index] = min(old, new, key=lambda each: each.width)
-            return
-    found.append(new)
-
-
-def _opening(plan: Plan, rooms: tuple[int, int], patch: Meetings) -> Opening | None:
+def opening_at(plan: Plan, rooms: tuple[int, int], patch: Meetings) -> Opening | None:
     metre, step = plan.metre, plan.lattice.step
     if any(room >= 0 and plan.rooms[room].kind == "pit" for room in rooms):
         return None  # a brink is no opening
@@ -244,7 +192,7 @@ def _obstacle(gap: Gap, capsule: Capsule, sill: float, blockers: Array) -> str |
     return "blocked" if len(blockers) else None
 
 
-def _skylights(plan: Plan) -> Iterator[Opening]:
+def skylights_of(plan: Plan) -> Iterator[Opening]:
     metre, is_rough = plan.metre, np.array([room.kind == "cave" for room in plan.rooms])
     for hole in holes_in(plan, np.where(is_rough, _LEAST_ROUGH_SKYLIGHT, LEAST) * metre):
         start = hole.middle + DOWN * 0.3 * metre

@@ -36,6 +36,7 @@ class Regions:
             for kind in (WALL, LEDGE, BORDER, VOID)
         }
         floors, step = self.floors, self.lattice.step / self.metre
+        self._places: dict[int, Array] = {}
         self.counts = np.bincount(self.labels)
         self.areas = self.counts * step**2
         self.widths = np.zeros(len(self.counts))
@@ -122,3 +123,9 @@ class Regions:
     @cached_property
     def members(self) -> dict[int, Array]:
         return dict(group_rows(self.labels))
+
+    def places(self, region: int) -> Array:
+        """Where its spots are (2, N), in steps."""
+        if region not in self._places:
+            self._places[region] = self.floors.cells[self.members[region], :2].T.astype(float, "C")
+        return self._places[region]

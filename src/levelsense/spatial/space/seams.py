@@ -115,6 +115,6 @@ def _breadth(regions: Regions, region: int, middle: Array, axes: Array) -> float
     """Along a seam, and close to it."""
     if regions.is_outside[region]:
         return np.inf
-    across, along = axes @ (regions.floors.cells[regions.members[region], :2] - middle).T
+    across, along = axes @ (regions.places(region) - middle[:, None])
     near = along[np.abs(across) <= regions.lattice.steps(_DEPTH * regions.metre)]
     return float(np.ptp(near)) + 1 if len(near) else 0.0

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -14,10 +14,10 @@ from levelsense.catalog.natures import Nature
 from levelsense.level.revision import Revision
 from levelsense.scene.handles import mix
 from levelsense.spatial.bodies import GROW, UP
-from levelsense.spatial.neighbours import components
 from levelsense.spatial.samples import COMPASS
 from levelsense.spatial.space.flights import Flight, flights_in
-from levelsense.spatial.space.openings import Opening, Openings, openings_of
+from levelsense.spatial.space.openings import Opening
+from levelsense.spatial.space.patches import Openings
 from levelsense.spatial.space.plan import Plan, Room
 from levelsense.spatial.space.sites import sites_of
 from levelsense.spatial.space.solids import solids_of
@@ -31,10 +31,12 @@ class Site:
     def __init__(self, spaces: "Spaces", index: int) -> None:
         self.index, self._sites = index, spaces.sites
         self.plan = Plan(spaces.solids, spaces.sites.boxes[index])
+        self._digits = spaces.digits[index]
+        self._are_own: dict[int, bool] = {}
 
     @cached_property
     def openings(self) -> Openings:
-        return openings_of(self.plan)
+        return Openings(self.plan)
 
     @cached_property
     def holders(self) -> Array:
@@ -84,20 +86,27 @@ class Site:
     def flights(self) -> list[Flight]:
         return flights_in(self.plan)
 
-    @cached_property
-    def ways(self) -> dict[str, tuple[Array, tuple[int, int]]]:
-        """The box and the two rooms of each opening and flight, by handle."""
-        things: list[tuple[Opening | Flight, tuple[int, int]]] = [
-            *((each, each.rooms) for each in self.openings.found),
-            *((each, self.ends_of(each)) for each in self.flights),
-        ]
-        return {
-            self.handle(each.kind, each.middle, each.width): (each.box, rooms)
-            for each, rooms in things
-        }
+    def way(self, handle: str) -> tuple[Array, tuple[int, int]] | None:
+        """The box and the two rooms of the opening or the flight that has this handle."""
+        if handle.startswith(("stairs", "ramp")):
+            for flight in self.flights:
+                if self.handle(flight.kind, flight.middle, flight.width) == handle:
+                    return flight.box, self.ends_of(flight)
+            return None
+        for each in self.openings.as_known():
+            if self.handle(each.kind, each.middle, each.width) == handle:
+                return each.box, each.rooms
+        return None
 
     def ends_of(self, flight: Flight) -> tuple[int, int]:
         """The rooms at a flight's foot and at its head; -1 is the outside."""
+        return self._ends[id(flight)]
+
+    @cached_property
+    def _ends(self) -> dict[int, tuple[int, int]]:
+        return {id(flight): self._rooms_at_ends(flight) for flight in self.flights}
+
+    def _rooms_at_ends(self, flight: Flight) -> tuple[int, int]:
         ring = self.plan.metre * (0.3 * UP + 0.9 * COMPASS)
         rooms = (self.plan.rooms_at(end + ring) for end in (flight.foot, flight.head))
         lower, upper = (each[each >= 0] for each in rooms)
@@ -113,28 +122,44 @@ class Site:
 
     @cached_property
     def spaces(self) -> list["Space"]:
-        """Its own rooms; but a void with no way in and nothing in it is none."""
-        rooms, stairs = self.plan.rooms, [self.ends_of(each) for each in self.flights]
-        doors = [each.rooms for each in self.openings.found]
-        doors += [(a, b) for a, b in (*self.plan.landings, *self.plan.brinks)]
-        ways = np.array(doors + [ends for ends in stairs if min(ends) >= 0], int)
-        # The outside is one more room, at the end.
-        suites = components(len(rooms) + 1, *(ways.reshape(-1, 2).T % (len(rooms) + 1)))
-        is_real = [
-            (room.height is None and room.area > _WELL * self.plan.metre**2)
-            or self._is_furnished(index)
-            for index, room in enumerate(rooms)
-        ]
-        is_suite = (np.bincount(suites) > 1)[suites[:-1]] & ~np.array(
-            [each.is_sealed_solid for each in rooms], bool
-        )
-        real = {suites[-1], *suites[:-1][is_suite | np.array(is_real, bool)].tolist()}
-        return [
-            Space(self, index)
-            for index, room in enumerate(rooms)
-            if suites[index] in real
-            and self._sites.holding(room.middle + UP * self.plan.metre) == self.index
-        ]
+        return [each for each in self.every_space if each.is_listed]
+
+    def is_own(self, index: int) -> bool:
+        """Whether a room is this site's, and no void with no way in and nothing in it."""
+        if index not in self._are_own:
+            middle = self.plan.rooms[index].middle + UP * self.plan.metre
+            self._are_own[index] = self._sites.holding(middle) == self.index and self._is_real(
+                index
+            )
+        return self._are_own[index]
+
+    def _is_real(self, index: int) -> bool:
+        """Whether any room that it leads to is plainly one. The outside is."""
+        suite = [index]
+        for own in suite:
+            room = self.plan.rooms[own]
+            if room.height is None and room.area > _WELL * self.plan.metre**2:
+                return True
+            if self._is_furnished(own):
+                return True
+            for other in self._beyond(own):
+                if other < 0 or not (room.is_sealed_solid or other == own):
+                    return True
+                if other not in suite:
+                    suite.append(other)
+        return False
+
+    def _beyond(self, index: int) -> Iterator[int]:
+        """The rooms that it has a way to, the cheapest to measure first."""
+        yield from self.beside(index)
+        yield from self.openings.beyond(index)
+        for ends in self._ends.values():
+            if index in ends and min(ends) >= 0:
+                yield ends[ends[0] == index]
+
+    def beside(self, index: int) -> list[int]:
+        pairs = np.concatenate([self.plan.landings, self.plan.brinks])
+        return np.setdiff1d(pairs[(pairs == index).any(axis=1)], index).tolist()
 
     def _is_furnished(self, index: int) -> bool:
         held, room = self.plan.rows[self.holders == index], self.plan.rooms[index]
@@ -148,12 +173,8 @@ class Site:
 
     def handle(self, word: str, point: Array, size: float) -> str:
         """From where and how large it is, so that no edit gives it to another."""
-        code = self._sites.codes[self.index : self.index + 1]
-        own = code
-        for value in np.rint(np.append(point, size) / self.plan.metre * 2).astype(np.int64):
-            own = mix(own + np.array([value]).view(np.uint64))
-        site = _site_code(self._sites.codes)[self.index]
-        return f"{word}_{site}{int(own[0] % np.uint64(10_000)):04d}"
+        values = (round(each / self.plan.metre * 2) for each in (*point.tolist(), size))
+        return f"{word}_{self._digits}{_code(int(self._sites.codes[self.index]), *values):04d}"
 
 
 @dataclass(frozen=True)
@@ -171,7 +192,11 @@ class Space:
 
     @property
     def openings(self) -> list[Opening]:
-        return [each for each in self.site.openings.found if self.index in each.rooms]
+        return self.site.openings.of(self.index)
+
+    @property
+    def is_listed(self) -> bool:
+        return self.site.is_own(self.index)
 
     @property
     def contents(self) -> Array:
@@ -180,9 +205,7 @@ class Space:
     @property
     def beside(self) -> list["Space"]:
         """Those that a floor or a drop leads to or from."""
-        pairs = np.concatenate([self.site.plan.landings, self.site.plan.brinks])
-        rooms = np.setdiff1d(pairs[(pairs == self.index).any(axis=1)], self.index)
-        return [Space(self.site, each) for each in rooms.tolist()]
+        return [Space(self.site, each) for each in self.site.beside(self.index)]
 
     def beyond(self, opening: Opening) -> "Space | None":
         other = opening.rooms[opening.rooms[0] == self.index]
@@ -196,6 +219,7 @@ def spaces_of(level: Revision) -> "Spaces":
 class Spaces:
     def __init__(self, level: Revision) -> None:
         self.solids, self.sites, self._lock = solids_of(level), sites_of(level), threading.Lock()
+        self.digits = _site_code(self.sites.codes)
         self._kept: dict[int, Site] = {}
 
     def site(self, index: int) -> Site:
@@ -225,9 +249,8 @@ class Spaces:
             if time.monotonic() > deadline:
                 return found, len(asked) - done
             progress.report(f"measuring empty space, {100 * done // len(asked)}%")
-            found += [
-                each for each in self.site(index).spaces if box is None or _reaches_into(each, box)
-            ]
+            site = self.site(index)
+            found += site.spaces if box is None else _reaching_into(site, box)
         return found, 0
 
     def at(self, point: Array) -> Space | None:
@@ -240,7 +263,7 @@ class Spaces:
         rooms, plan = site.plan.rooms_at(point + offsets), site.plan
         is_seen = ~plan.world.blocked(point + offsets[1] / 20, offsets, 1, only=plan.shell)
         for room in rooms[(rooms >= 0) & is_seen].tolist():
-            if not plan.rooms[room].is_sealed_solid or Space(site, room) in site.spaces:
+            if not plan.rooms[room].is_sealed_solid or site.is_own(room):
                 return Space(site, room)
         return None
 
@@ -271,8 +294,16 @@ class Spaces:
 
     def sites_called(self, digits: str) -> Iterator[Site]:
         """Those that a handle with these digits may belong to."""
-        for index in np.flatnonzero(_site_code(self.sites.codes) == digits[:-4]).tolist():
+        for index in np.flatnonzero(self.digits == digits[:-4]).tolist():
             yield self.site(index)
+
+
+@lru_cache(maxsize=2**14)
+def _code(site: int, *values: int) -> int:
+    own = np.array([site], np.uint64)
+    for value in np.array(values, np.int64).view(np.uint64):
+        own = mix(own + value)
+    return int(own[0]) % 10_000
 
 
 def _site_code(codes: Array) -> Array:
@@ -284,10 +315,17 @@ def _site_code(codes: Array) -> Array:
     )
 
 
-def _reaches_into(space: Space, box: Array) -> bool:
-    plan = space.site.plan
-    points = plan.lattice.points(plan.floors.cells[space.room.spots]) + UP * 0.5 * plan.metre
-    return bool(
-        ((points >= box[0]) & (points <= box[1])).all(axis=1).any()
-        or plan.rooms_at(np.nan_to_num(box).mean(axis=0)[None])[0] == space.index
-    )
+def _reaching_into(site: Site, box: Array) -> list[Space]:
+    plan = site.plan
+    if not plan.rooms:
+        return []
+    middle = plan.rooms_at(np.nan_to_num(box).mean(axis=0)[None])[0]
+
+    def has_floor_in_it(room: Room) -> bool:
+        if box_gaps(room.box, box) > 0:
+            return False
+        points = plan.lattice.points(plan.floors.cells[room.spots]) + UP * 0.5 * plan.metre
+        return bool(((points >= box[0]) & (points <= box[1])).all(axis=1).any())
+
+    spaces = site.every_space
+    return [e for e in spaces if (e.index == middle or has_floor_in_it(e.room)) and e.is_listed]
