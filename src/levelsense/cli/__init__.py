@@ -1,5 +1,7 @@
 """The command line. Results go to stdout; progress and errors go to stderr."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -34,6 +36,7 @@ def main() -> None:
         if os.environ.get("LEVELSENSE_DEBUG"):
             raise
         status = _fail(f"internal error, {error!r}; set LEVELSENSE_DEBUG=1 for the details", 3)
+    atexit.register(gc.freeze)  # or Python searches all of numba for cycles as it ends
     sys.exit(status)
 
 

@@ -1,5 +1,6 @@
 """A command for each tool, made from its signature. The tool is imported only when it is run."""
 
+import gc
 import json
 from importlib import import_module
 
@@ -44,6 +45,8 @@ def _command(signature: Signature) -> click.Command:
         allow_edits: bool = False,
         **arguments: str | None,
     ) -> int:
+        # Imports and readers make many objects and few cycles, and the process soon ends.
+        gc.set_threshold(100_000)
         from levelsense.level.mirror import Mirror
 
         tool = getattr(import_module(f"levelsense.tools.{signature.name}"), signature.name)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 import xxhash
 
-from levelsense.arrays import Array, determinants, starts_of
+from levelsense.arrays import Array, determinants, lengths, starts_of
 from levelsense.formats.axes import Conversion
 from levelsense.formats.source import SourceMesh
 from levelsense.scene.columns import Meshes
 
 FARTHEST = 1e12  # a larger coordinate is damage, and its square would overflow float32
 _THINNEST = 1e-6
+_BATCH = 16_384  # triangles at a time, which stay in the processor's cache
 
 
 class Packed(NamedTuple):
@@ -118,13 +119,17 @@ def _end_to_end(meshes: list[SourceMesh], conversion: Conversion) -> Meshes:
 
 def _areas_and_spreads(positions: Array, triangles: Array, starts: Array) -> tuple[Array, Array]:
     counts, starts = np.diff(starts), starts[:-1]
-    a, b, c = (positions.take(triangles[:, each], axis=0) for each in range(3))
-    normals = np.cross(b - a, c - a).astype(float)
-    areas = np.add.reduceat(np.sqrt(np.einsum("ij,ij->i", normals, normals)), starts)
-    middles = (a + b + c).astype(float)
-    middles -= np.repeat(np.add.reduceat(middles, starts) / counts[:, None], counts, axis=0)
-    spreads = np.add.reduceat(np.einsum("ij,ij->i", middles, middles), starts)
-    return areas / 2, np.sqrt(spreads / counts) / 3
+    areas, middles = np.empty(len(triangles)), np.empty((3, len(triangles)), np.float32)
+    for start in range(0, len(triangles), _BATCH):
+        part = slice(start, start + _BATCH)
+        a, b, c = positions.take(triangles[part].T, axis=0)
+        areas[part], middles[:, part] = lengths(np.cross(b - a, c - a).astype(float)), (a + b + c).T
+    spreads = np.zeros(len(counts))
+    for column in middles:
+        offsets = np.repeat(np.add.reduceat(column, starts, dtype=float) / counts, counts)
+        offsets -= column
+        spreads += np.add.reduceat(np.square(offsets, out=offsets), starts)
+    return np.add.reduceat(areas, starts) / 2, np.sqrt(spreads / counts) / 3
 
 
 def mend_transforms(transforms: Array) -> tuple[Array, Array]:

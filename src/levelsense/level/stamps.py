@@ -1,6 +1,7 @@
 """Tells whether files have changed, without reading them."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
@@ -40,5 +41,13 @@ def digest(*values: object) -> str:
 @cache
 def code_digest() -> str:
     """Changes with our own code, so that no release reads what another one measured."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return xxhash.xxh3_64_hexdigest(b"".join(path.read_bytes() for path in files))
+    return digest(sorted(_sources(str(Path(__file__).parents[1]))))
+
+
+def _sources(folder: str) -> Iterator[tuple[str, int, int]]:
+    """By size and time, as Python knows them: to open hundreds of files is slow on Windows."""
+    for entry in os.scandir(folder):
+        if entry.name.endswith(".py"):
+            yield entry.name, entry.stat().st_size, entry.stat().st_mtime_ns
+        elif entry.name != "__pycache__" and entry.is_dir():
+            yield from _sources(entry.path)
