@@ -21,7 +21,8 @@ def metres(value: float) -> Number:
 
 def _gap(study: Study, a: Thing, b: Thing) -> Number:
     """Words do not say whether surfaces or centres are meant, so both are right."""
-    near, far = study.judge.distance(a, b), float(np.linalg.norm(a.centre - b.centre))
+    # The centres are the nearer where one thing is in or under the other.
+    near, far = sorted([study.judge.distance(a, b), float(np.linalg.norm(a.centre - b.centre))])
     middle = metres((near + far) / 2)
     return Number(middle.value, round(middle.tolerance + (far - near) / 2, 3), "m")
 
