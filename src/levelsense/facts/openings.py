@@ -108,7 +108,7 @@ def find_openings(
         passable=None
         if survey_of(level).unit_doubt
         else sum(not each.obstacle for _, each in found),
-        chinks=sum(space.site.openings.chinks.get(space.index, 0) for space in spaces),
+        chinks=sum(space.site.openings.chinks(space.index) for space in spaces),
         geometry="collision" if has_colliders else "drawn",
         player=(player.radius, player.height, player.step),
         unmeasured_sites=unmeasured,

@@ -29,8 +29,8 @@ def of_empty_space(level: Revision, handle: str) -> Place | None:
         for space in site.every_space:
             if space.handle == handle:
                 return Place(handle, space.room.box, space.contents, space=space)
-        if handle in site.ways:
-            box, rooms = site.ways[handle]
+        if way := site.way(handle):
+            box, rooms = way
             return Place(
                 handle, box, beside=tuple(site.every_space[each] for each in rooms if each >= 0)
             )

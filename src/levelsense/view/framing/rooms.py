@@ -24,7 +24,7 @@ def room_of(bodies: Bodies, rows: Array, box: Array) -> Space | None:
         return None
     space = Space(site, int(np.bincount(holders[holders >= 0]).argmax()))
     is_its = len(rows) == 1 or _is_within(box, space.room.box, bodies.metre)
-    return space if is_its and space in site.spaces and _is_hollow(space) else None
+    return space if is_its and space.is_listed and _is_hollow(space) else None
 
 
 def room_round(bodies: Bodies, box: Array) -> Space | None:

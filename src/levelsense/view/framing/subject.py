@@ -62,7 +62,7 @@ def _box(bodies: Bodies, place: "Place") -> Array:
 def _way(bodies: Bodies, place: "Place") -> Subject:
     """An opening is seen from either side, but best an entrance from outside. Stairs face down."""
     site = place.beside[0].site
-    for each in site.openings.found:
+    for each in place.beside[0].openings:
         if site.handle(each.kind, each.middle, each.width) == place.handle:
             ahead = each.outward / lengths(each.outward)
             along = np.array([1.0, 0, 0]) if each.kind == "skylight" else np.cross(ahead, UP)
