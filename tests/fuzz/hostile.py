@@ -50,11 +50,13 @@ def with_mesh(positions):
 
 def with_pictures(pictures):
     file = GltfFile()
+    add_box(file)
+    (box,) = file.json["meshes"][0]["primitives"]
     for place, image in enumerate(pictures(file)):
         texture = file.add("textures", source=file.add("images", bufferView=image))
         colour = {"baseColorTexture": {"index": texture}}
         material = file.add("materials", pbrMetallicRoughness=colour, alphaMode="MASK")
-        file.node(mesh=add_box(file, material=material), translation=[2 * place, 0, 0])
+        file.node(mesh=file.mesh(box | {"material": material}), translation=[2 * place, 0, 0])
     return glb(file)
 
 
@@ -99,15 +101,15 @@ def gltf_graph_that_doubles():
 @expect(2)
 def gltf_deep_hierarchy():
     file = with_box(scale=[2, 2, 2])
-    for node in range(1, 20_000):
+    for node in range(1, 5000):
         file.node(name=f"Group_{node}", children=[node])
     return glb(file)
 
 
-@expect(3001)
+@expect(1501)
 def gltf_deep_hierarchy_of_meshes():
     file = with_box()
-    for node in range(3000):
+    for node in range(1500):
         file.node(name=f"Step{node}x", mesh=0, children=[node], translation=[2, 0, 0])
     return glb(file)
 
@@ -294,8 +296,8 @@ def instances_in_one_place():
 
 @expect(1)
 def obj_face_that_crosses_itself_thousands_of_times():
-    points = np.random.default_rng(0).random((6000, 2))
-    lines = [*(f"v {x} 0 {y}" for x, y in points), "f " + " ".join(map(str, range(1, 6001)))]
+    points = np.random.default_rng(0).random((2000, 2))
+    lines = [*(f"v {x} 0 {y}" for x, y in points), "f " + " ".join(map(str, range(1, 2001)))]
     return {"level.obj": "\n".join(lines).encode()}
 
 

@@ -1,5 +1,7 @@
 """Primitives compressed with KHR_draco_mesh_compression."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from levelsense.arrays import Array
@@ -10,7 +12,9 @@ from levelsense.formats.gltf.schema import Draco
 _INTEGER_TYPES = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4"}
 
 
-_Decoded = tuple[Array, dict[int, Array]]
+class _Decoded(NamedTuple):
+    triangles: Array
+    attributes: dict[int, Array]
 
 
 def decompress(data: Array, draco: Draco, count: int, owner: str) -> tuple[Array, dict[str, Array]]:
@@ -41,9 +45,10 @@ def decode(data: bytes) -> _Decoded:
 
     try:
         mesh = DracoPy.decode(data)
-        return np.asarray(mesh.faces, np.uint32).reshape(-1, 3), {
+        by_id = {
             item["unique_id"]: item["data"].astype(_INTEGER_TYPES.get(item["data_type"], "f4"))
             for item in mesh.attributes
         }
+        return _Decoded(np.asarray(mesh.faces, np.uint32).reshape(-1, 3), by_id)
     except Exception as error:  # the binding raises many types, all of which mean the same
         raise LevelError(str(error)) from error
