@@ -101,7 +101,7 @@ def _lamps(scene: Scene, indices: list[int]) -> Lamps:
     places, colors, aims, shapes = np.zeros((4, len(indices), 3))
     lamps = Lamps(places, colors, aims, shapes, np.array(indices, np.int64))
     fixtures = [scene.fixtures[index] for index in indices]
-    powers = np.array([abs(each.intensity or 1) for each in fixtures])
+    powers = np.array([abs(each.intensity or 1.0) for each in fixtures])
     units = np.array([each.intensity_unit for each in fixtures])
     for unit in set(units):
         powers[units == unit] /= np.median(powers[units == unit])
