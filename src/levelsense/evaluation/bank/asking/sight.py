@@ -98,4 +98,4 @@ def viewpoint(study: Study) -> Iterator[Draft]:
     for thing, is_open in study.shuffled(known):
         calls = call("fly_to", target=thing.name)
         reading = Reading("verdict", has=("PASS",), sign=("framed PASS",))
-        yield Draft({"a": thing.name}, YesNo(is_open), calls, reading)
+        yield Draft({"a": thing.name}, YesNo(is_open), calls, reading, "(Answer yes or no.)")
