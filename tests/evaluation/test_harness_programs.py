@@ -62,7 +62,7 @@ def test_a_crash_counts_against_a_program_but_a_missing_login_does_not(hall):
     assert hall.outcomes("offline") == {"crates": "not_run"}
     assert "another command" in hall.sit(command("right"), name="offline")[2]
     status, out, _ = hall.sit(command("unplugged"), "--repeats=9", name="unplugged")
-    assert (status, "Please log in first" in out, "3 not run" in out) == (1, True, True)
+    assert (status, "Please log in first" in out, "3 questions in a row" in out) == (1, True, True)
 
 
 def test_a_timeout_ends_all_that_the_program_started(hall, tmp_path):

@@ -130,6 +130,8 @@ def verdict_of(comparison: Comparison) -> str:
 
 
 def summary_lines(summary: Summary) -> list[str]:
+    if summary.overall.calls is None:
+        return [summary.label, *summary.cautions]
     splits = summary.splits if len(summary.splits) > 1 else {}
     parts = summary.categories | {f"({name})": each for name, each in splits.items()}
     figures = [row for group in FIGURES for row in figure_rows(group, summary.overall)]
