@@ -313,6 +313,12 @@ def snapshot_cycle():
     return snapshot(nodes, TRIANGLE_BLOB)
 
 
+@expect(1)
+def snapshot_light_that_states_nothing():
+    node = {"id": "a", "mesh": name_of(TRIANGLE_BLOB), "fixtures": [{"kind": "light"}]}
+    return snapshot([node], TRIANGLE_BLOB)
+
+
 @expect(0, "counts do not match")
 def snapshot_count_that_lies():
     blob = MESH_HEADER.pack(2 * 10**8, 9 * 10**7, 1, 1, 1)
