@@ -66,7 +66,8 @@ def examine(path, asks):
         with suppress(ArgumentError):  # such as an eye inside a solid
             answer = getattr(level, tool)(**arguments)
             json.dumps(answer, allow_nan=False)
-            assert not NOT_A_NUMBER.search(answer.text), f"{tool} says what is not a number"
+            own_words = re.sub(r'"(?:[^"\\]|\\.)*"', "", answer.text)
+            assert not NOT_A_NUMBER.search(own_words), f"{tool} says what is not a number"
             said.append(answer.text)
     return {
         "outcome": "answered",
