@@ -2,7 +2,7 @@
 
 import re
 
-from levelsense.routing.intents import cues_of
+from levelsense.routing.features import cues_of
 from levelsense.routing.slots import Plan, Slots, plan, relation_in
 from levelsense.routing.tokens import Sort
 
@@ -29,7 +29,7 @@ _KINDS = {"state": "progress|state|next :", "recipe": "recipe", "failure": "fail
 def place(slots: Slots) -> Plan | None:
     is_down = bool(slots.says("drop|snap|lower|settle|ground"))
     found = slots.places(2)
-    if not found or "order" not in cues_of(slots.question) and not slots.says("i want"):
+    if not found or ("order" not in cues_of(slots.question) and not slots.says("i want")):
         return None
     if not slots.allows_edits:
         return Plan(None, {}, _EDITS_ARE_OFF)

@@ -2,25 +2,30 @@
 
 import re
 
+from levelsense.catalog.superlatives import MEASURES
 from levelsense.places.phrases import ANYTHING
-from levelsense.routing.intents import is_a_subject, telling
+from levelsense.routing.features import is_a_subject, telling
 from levelsense.routing.question import Mention
 from levelsense.routing.slots import WIND, Plan, Slots, plan, relation_in, wind_called
-from levelsense.routing.things import EXTREMES, Thing, is_a_space
+from levelsense.routing.things import Thing, is_a_space
 from levelsense.routing.tokens import Sort
 
 _CLOSEST = (
     r"closest|nearest|most (?:near|close)|(?:least|shortest"
     r"|smallest|min|minimum) (?:far|distance)|first|soonest|how close"
 )
-_FARTHEST = r"f[au]rthest|remotest|as far .*as possible|most (?:far|distant|remote)|(?:greatest|longest|biggest|largest|max|maximum) distance"
+_FARTHEST = (
+    r"f[au]rthest|remotest|as far .*as possible|most (?:far|distant|remote)|(?:greatest"
+    r"|longest|biggest|largest|max|maximum) distance"
+)
 _VAGUE = (
     r"(?:any|some|every)thing|things?|objects?|props?|items?"
     r"|stuff|mesh(?:es)?|contents|loot|surface"
 )
 _ASKING = rf"(?:^|[,.:] )(?:\w+ ){{0,3}}?(?:what|which|{_VAGUE})"
 _HELD = (
-    r"on|upon|atop|top of|(?:attached|fixed|fastened|stuck|screwed|bolted|glued|nailed|anchored|connected) to"
+    r"on|upon|atop|top of|(?:attached|fixed|fastened|stuck|screwed"
+    r"|bolted|glued|nailed|anchored|connected) to"
     r"|(?:hang\w*|hung|suspended) (?:from|on)"
 )
 # The anchor is the subject of these, as in `what is #0 on`.
@@ -38,52 +43,63 @@ _TURNED = {
         r"(?:does|is) #\d+ (?:carry|carrying|support|supporting|hold up"
         r"|holding up|bear)|#\d+ .*on (?:it|top)|remov\w+ #\d+"
     ),
-    "inside": r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*|$)|open #\d+|#\d+ empty",
+    "inside": (
+        r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*"
+        r"|$)|open #\d+|#\d+ empty"
+    ),
     "under": r"#\d+ (?:cover|covering)|lift #\d+",
     "visible_from": r"#\d+ see",
 }
 _OF_A_VIEWER = r"(?:behind|in front of|left of|right of|opposite) #\d+"
+_NO_THINGS = ("compass", "crow", "loot")
+_TALLEST = (
+    r"(?:\w+est|most|max|maximum) height|most (?:tall|high)|stands highest"
+    r"|tops|taller than (?:all|any|the rest)"
+)
 _NO_VIEWER = "which side that is depends on where one stands, so each match gives its direction"
 
 
 def find(slots: Slots) -> Plan | None:
     told = telling(slots.question)
-    mentions = [e for e in slots.question.mentions if e in told or not is_a_subject(e)]
     spare = slots.after("apart from|other than|besides|except|excluding|not counting")
-    mentions = [e for e in mentions if e is not spare and e.head not in ("compass", "crow", "loot")]
+    mentions = [e for e in slots.question.mentions if e in told or not is_a_subject(e)]
+    mentions = [each for each in mentions if each is not spare and each.head not in _NO_THINGS]
     is_between_names = len(told) == 2 and all(each.sort is not Sort.WORD for each in told)
     if is_between_names and not slots.says(f"between|which (?:{_VAGUE})|what is (?:on|in)|flank"):
         return None
     sought = None if is_between_names else _sought(slots, mentions)
     what = sought.text if sought else ANYTHING
     others = [each for each in mentions if each.text != what]
-    ranking = "farthest" if slots.says(_FARTHEST) else "closest" if slots.says(_CLOSEST) else None
-    if not ranking and (extreme := _extreme(slots)):
-        return _utmost(slots, what, extreme, others)
-    if sought and not slots.exists(sought):
+    if sought and is_a_subject(sought) and not slots.exists(sought._replace(extreme="")):
         return plan("find", what=what)
-    if (is_between_names or "between" in slots.cues) and len(pair := slots.places(2, others)) == 2:
+    if slots.says(r"(?:closest|nearest) (?:together|to each other|to one another|pair)"):
+        return plan("find", what=f"two closest {what}")
+    ranking = "farthest" if slots.says(_FARTHEST) else "closest" if slots.says(_CLOSEST) else None
+    count = slots.says(rf"(\d{{1,3}}) (?:closest|nearest|f[au]rthest|{'|'.join(MEASURES)}|#\d+)")
+    limit = int(count[1]) if count else None
+    if not ranking and (word := superlative(slots)):
+        what = f"{limit or ''} {word} {what if sought else 'thing'}".strip()
+    if (is_between_names or ("between" in slots.cues and not ranking)) and len(
+        pair := slots.places(2, others)
+    ) == 2:
         ends = [thing for _, thing in pair]
         anchor = (
             next((e for e in ends if e.many != 1), None) or f"{ends[0].text} and {ends[1].text}"
         )
         return plan("find", what=what, relation="between", anchor=anchor)
     if not (found := slots.places(1, others)):
-        return _anywhere(slots, sought, ranking)
+        return _anywhere(slots, what, ranking)
     mention, thing = found[0]
     relation = ranking or _relation(slots, mention, thing, sought)
-    if not relation and (ranking or "distance" in slots.cues):
-        relation = "closest"
-    if not (thing.many or mention.is_known) or (
-        not relation and mention.sort is Sort.WORD and not thing.is_a_place
-    ):
-        return _anywhere(slots, sought, None)
+    relation = relation or ("closest" if "distance" in slots.cues else None)
+    is_talk = mention.sort is Sort.WORD and not (relation or thing.is_a_place)
+    if is_talk or not (thing.many or mention.is_known):
+        return _anywhere(slots, what, None)
     if relation in ("inside", None) and (mention.sort is Sort.BOX or is_a_space(thing)):
         return plan("find", what=what, region=thing)
     relation = relation or ("inside" if thing.is_a_place else "near")
     if mention.sort is Sort.POINT and relation in ("inside", "on"):
         relation = "near"
-    count = ranking and slots.says(r"(?<!\.)(\d{1,3}) (?:closest|nearest|f[au]rthest|#\d+)")
     return plan(
         "find",
         _caveat(slots),
@@ -91,7 +107,7 @@ def find(slots: Slots) -> Plan | None:
         relation=relation,
         anchor=thing._replace(many=min(thing.many, 1)),  # an anchor may be many things
         within=slots.metres() if relation not in ("inside", "on") else None,
-        limit=int(count[1]) if count else None,
+        limit=limit if ranking else None,
     )
 
 
@@ -155,14 +171,13 @@ def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | Non
     return "inside" if is_an_area else relation
 
 
-def _anywhere(slots: Slots, sought: Mention | None, ranking: str | None) -> Plan | None:
-    what = sought.text if sought else ANYTHING
+def _anywhere(slots: Slots, what: str, ranking: str | None) -> Plan | None:
     if ranking and slots.says("closest|nearest|f[au]rthest"):
         anchor = slots.things.camera() if slots.things.level.editor else slots.start()
         if anchor.many == 1:
             why = f"no place was given, so it is measured from {anchor.text}"
             return plan("find", why, what=what, relation=ranking, anchor=anchor)
-    if not sought:
+    if what == ANYTHING:
         return None
     side = slots.says(rf"(?:in|on|to) the ({WIND})(?:ern)?")
     return plan(
@@ -170,21 +185,10 @@ def _anywhere(slots: Slots, sought: Mention | None, ranking: str | None) -> Plan
     )
 
 
-def _extreme(slots: Slots) -> str | None:
-    if slots.says(
-        "(?:greatest|biggest|largest|most|max|maximum) height|most tall|(?:stands|is) highest"
-    ):
+def superlative(slots: Slots) -> str | None:
+    if slots.says(_TALLEST):
         return "tallest"
-    return found[0] if (found := slots.says(EXTREMES)) else None
-
-
-def _utmost(slots: Slots, what: str, extreme: str, others: list[Mention]) -> Plan:
-    within = slots.place(others)
-    if within and not within.is_a_place:
-        why = f"each match gives its size; the {extreme} is not picked out"
-        return plan("find", why, what=what, relation="near", anchor=within)
-    thing = slots.things.extreme(what, extreme, within)
-    return plan("find", thing.remark, what=thing.text)
+    return found[0] if (found := slots.says("|".join(MEASURES))) else None
 
 
 def _caveat(slots: Slots) -> str:

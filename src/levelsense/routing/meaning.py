@@ -41,13 +41,12 @@ def scores_by_meaning(question: Question) -> Array | None:
 
 @cache
 def _fit(embedder: Embedder) -> _Fit:
-    texts, labels = [*map(_plainly, intents().examples)], intents().labels
-    name = f"routing-{stamps.digest(embedder.identity, texts, labels.tolist(), _SHARPNESS, _RIDGE)}"
+    name = f"{intents().key}.vectors-{stamps.digest(embedder.identity)}"
     if (fit := store.fetch(name, _Fit)) is None:
         progress.report("reading example questions with the text model, once only")
-        vectors = embedder.vectors(texts)
-        likeness = _likeness(vectors, vectors) + _RIDGE * np.eye(len(texts), dtype=np.float32)
-        store.keep(name, fit := _Fit(vectors, np.linalg.solve(likeness, labels)))
+        vectors = embedder.vectors([*map(_plainly, intents().examples)])
+        likeness = _likeness(vectors, vectors) + _RIDGE * np.eye(len(vectors), dtype=np.float32)
+        store.keep(name, fit := _Fit(vectors, np.linalg.solve(likeness, intents().labels)))
     return fit
 
 

@@ -27,7 +27,7 @@ def relate(slots: Slots) -> Plan | None:
     if len(found) < 2:
         return None
     (first, a), (second, b) = found
-    is_sight = bool({"sight", "hide"} & slots.cues)
+    is_sight = bool({"sight", "hide"} & slots.cues) and "direction" not in slots.cues
     viewer = slots.after(_FROM)
     # relate tells of a as seen from b, but of what a sees.
     if is_sight:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from levelsense.arrays import Array
-from levelsense.routing.meaning import scores_by_meaning
 from levelsense.facts.guidance import Call, Route
 from levelsense.level.revision import Revision
 from levelsense.routing import changing, claims, finding, pairs, surveys, views
 from levelsense.routing.intents import intents
+from levelsense.routing.meaning import scores_by_meaning
 from levelsense.routing.question import Question, read_question
 from levelsense.routing.slots import Plan, Slots
 from levelsense.routing.things import Thing, Things
@@ -25,6 +25,7 @@ _LEAST_SCORE = 0.15
 _SURE_SCORE, _SURE_LEAD = 0.65, 0.3
 _MEANING = 1.5  # the text model's weight, beside that of the words
 _CANDIDATES = 4
+_CONFINED = ("find", "describe_region", "audit", "find_opening")
 _MEASURES = "the tools measure geometry, names, materials and lights"
 _NOT_UNDERSTOOD = (
     f"this was not understood; {_MEASURES}. Ask one short question that names its things"
@@ -105,8 +106,20 @@ def _chosen(slots: Slots, scores: Array) -> Route:
     rival = next((each for each in filled if each.call.tool != call.tool), None)
     is_clear = rival is None or score - rival.score >= _SURE_LEAD
     is_sure = bool(is_clear and score >= _SURE_SCORE and scores.max() - score < _SURE_LEAD)
+    if call.tool in _CONFINED and (unknown := _unknown_place(slots, call)):
+        call.why = "; ".join(
+            filter(None, [call.why, f"{unknown!r} names nothing, and is left out"])
+        )
+        is_sure = False
     runner_up = rival.call if rival and not is_sure else None
     return Route(call=call, then=then, runner_up=runner_up, is_sure=is_sure)
+
+
+def _unknown_place(slots: Slots, call: Call) -> str | None:
+    """`How many beds are in the infirmary` must not pass for answered by a count of them all."""
+    place = slots.after("in|inside|within|near|around|on|by|at")
+    is_lost = place and not place.is_known and not slots.exists(place)
+    return place.text if place and is_lost and place.text not in str(call.arguments) else None
 
 
 def _filled(slots: Slots, scores: Array) -> Iterator[_Candidate]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from levelsense.places.phrases import METRES, WORDINGS
-from levelsense.routing.intents import is_a_subject
+from levelsense.routing.features import is_a_subject
 from levelsense.routing.question import START, Mention, Question
 from levelsense.routing.things import Thing, Things
 from levelsense.routing.tokens import Sort
@@ -16,7 +16,17 @@ LENGTH = rf"(?P<length>\d+(?:\.\d+)?) (?P<unit>{'|'.join(METRES)})"
 _RELATIONS = {
     **WORDINGS,
     **dict.fromkeys(
-        ("next", "adjacent", "side of", "neighbour", "neighbor", "neighbours", "neighbors", "neighbouring"), "beside"
+        (
+            "next",
+            "adjacent",
+            "side of",
+            "neighbour",
+            "neighbor",
+            "neighbours",
+            "neighbors",
+            "neighbouring",
+        ),
+        "beside",
     ),
     **dict.fromkeys(
         ("close", "vicinity", "surround", "surrounds", "surrounding", "radius"), "near"

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from levelsense.routing.finding import find
+from levelsense.routing.finding import find, superlative
 from levelsense.routing.slots import GROUND, Plan, Slots, plan
 from levelsense.routing.things import Thing
 from levelsense.routing.tokens import Sort
 from levelsense.spatial.audit.cases import Kind
 
+_SPACES = ("room", "corridor", "cave", "yard", "doorway", "entrance", "window")
 _AROUND = 10  # metres
 
 
@@ -17,14 +18,27 @@ def status(slots: Slots) -> Plan:
 
 def described(channels: str | None, lod: int | None = None) -> Callable[[Slots], Plan]:
     def fill(slots: Slots) -> Plan:
+        if channels in ("spaces", "style", "lights") and (best := _best_space(slots)):
+            return best
         region = slots.region()
         radius = slots.metres() if region else None
         is_a_thing = region and not region.is_a_place and "," not in region.text
-        if is_a_thing and not radius and (channels != "notes" or "near" in slots.cues):
+        if (
+            is_a_thing
+            and not radius
+            and (channels not in ("notes", "spaces") or "near" in slots.cues)
+        ):
             radius = _AROUND
         return plan("describe_region", region=region, lod=lod, channels=channels, radius=radius)
 
     return fill
+
+
+def _best_space(slots: Slots) -> Plan | None:
+    """As in `the darkest room`, which `find` ranks."""
+    word, heads = superlative(slots), [each.head for each in slots.question.mentions]
+    kind = next((each for each in heads if each in _SPACES), None)
+    return plan("find", what=f"{word} {kind}") if word and kind and len(heads) == 1 else None
 
 
 def assemblies(slots: Slots) -> Plan:
@@ -73,6 +87,8 @@ def audit(slots: Slots) -> Plan:
 
 
 def openings(slots: Slots) -> Plan:
+    if best := _best_space(slots):
+        return best
     mentions = [e for e in slots.subjects() if e.head not in ("door", "window") and e.is_known]
     things = [slots.things.meant(each) for each in mentions]
     at: Thing | str | None = next(

@@ -10,37 +10,19 @@ import numpy as np
 
 from levelsense.arrays import Array
 from levelsense.catalog.how import How
+from levelsense.catalog.superlatives import Superlative
 from levelsense.errors import ArgumentError
+from levelsense.facts.extremes import find_extreme
 from levelsense.level.revision import Revision
 from levelsense.places.called import catalog_of, objects_called
-from levelsense.places.phrases import ANYTHING, Phrase
-from levelsense.places.resolve import VIEW, by_a_note, look_up, resolve
+from levelsense.places.phrases import Phrase
+from levelsense.places.resolve import VIEW, by_a_note, look_up, resolve, whole_level
 from levelsense.routing.question import START, Mention
 from levelsense.routing.tokens import Sort
-from levelsense.spatial.extent import Part
-from levelsense.spatial.survey import survey_of
 
 # These are looked up by the tool itself, since that may take a survey of the rooms or an audit.
 _DERIVED = re.compile(r"(?i)@\w+|r1|[a-z_]+_(?:[ac]\d{3,}|\d{4,})(?:@.+)?|diffuse_field(?:@.+)?")
 _SPACES = re.compile(r"(?i)(?:room|corridor|cave|yard|pit)_\d{4,}")
-_MEASURES = {
-    "tallest": ("height", 1),
-    "shortest": ("height", -1),
-    "longest": ("length", 1),
-    "biggest": ("volume", 1),
-    "largest": ("volume", 1),
-    "widest": ("length", 1),
-    "smallest": ("volume", -1),
-    "tiniest": ("volume", -1),
-    "highest": ("top", 1),
-    "topmost": ("top", 1),
-    "lowest": ("foot", -1),
-    "northernmost": ("y", 1),
-    "southernmost": ("y", -1),
-    "easternmost": ("x", 1),
-    "westernmost": ("x", -1),
-}
-EXTREMES = "|".join(_MEASURES)
 
 
 class Thing(NamedTuple):
@@ -81,7 +63,7 @@ class Things:
         if text == START and (starts := self.fixtures("player_start")):
             return Thing(starts[0]) if len(starts) == 1 else Thing(START, len(starts))
         if mention.extreme:
-            return self.extreme(text, mention.extreme)
+            return self._utmost(text, mention.extreme)
         if text in ("camera", "cam"):
             return self.camera()
         if not (mention.is_a_kind and text.endswith("s")) and (named := self._named(text)):
@@ -122,33 +104,17 @@ class Things:
             return Thing(said, len(found))
         return thing
 
-    def extreme(self, words: str, superlative: str, within: Thing | None = None) -> Thing:
-        rows = self.rows(words)
-        if words == ANYTHING:
-            rows = np.flatnonzero(survey_of(self.level).parts == Part.CONTENT)
-        if within and (place := look_up(self.level, within.text)):
-            rows = np.intersect1d(rows, place.rows(self._scene))
-        if not len(rows):
-            return Thing(words, 0)
-        low, high = self._scene.objects.bounds[rows].swapaxes(0, 1)
-        size, (measure, sign) = high - low, _MEASURES[superlative]
-        values = (
-            sign
-            * {
-                "height": size[:, 2],
-                "length": size[:, :2].max(axis=1),
-                "volume": np.cbrt(size.prod(axis=1)),
-                "top": high[:, 2],
-                "foot": low[:, 2],
-                "x": (low + high)[:, 0] / 2,
-                "y": (low + high)[:, 1] / 2,
-            }[measure]
-        )
-        ties = np.count_nonzero(values > values.max() - 0.005) - 1
-        said = f"{superlative} of {len(rows)} by its bounds" + f", tied with {ties} more" * bool(
-            ties
-        )
-        return self._object(rows[np.argmax(values)], said)
+    def _utmost(self, words: str, superlative: str) -> Thing:
+        said = f"{superlative} {words}"
+        with suppress(ArgumentError):
+            asked, everywhere = Superlative(superlative, words), whole_level(self.level)
+            if not (found := find_extreme(self.level, asked, everywhere, None)) or not found.total:
+                return Thing(words, 0)
+            if found.tied > 1:
+                return Thing(said, found.tied)
+            handle = found.matches.first(1)[0].handle
+            return Thing(handle, is_a_place=not self.has(handle), remark=f"{handle} is the {said}")
+        return self._counted(words)
 
     def _object(self, row: int, said: str = "") -> Thing:
         handle = self._scene.objects.handles.handle(row)

@@ -69,9 +69,7 @@ _SPELT_OUT = {
     "b4": "before",
     "thx": "thanks",
 }
-_WINDS = {
-    (y[0] + x[0]).upper(): (y, x) for y in ("north", "south") for x in ("east", "west")
-}
+_WINDS = {(y[0] + x[0]).upper(): (y, x) for y in ("north", "south") for x in ("east", "west")}
 _CLITICS = {"re": "are", "m": "am", "ve": "have", "ll": "will", "d": "would"}
 _BEFORE_IS = {"what", "where", "how", "there", "it", "that", "who", "here", "which"}
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905

@@ -13,7 +13,17 @@ from levelsense.notes.search import root_of
 
 _LONGEST_WORDING = 5
 # Without their endings, these would be other words.
-_WHOLE = {"note", "finding", "opening", "heading", "bearing", "pointing", "lighting", "site", "here"}
+_WHOLE = {
+    "note",
+    "finding",
+    "opening",
+    "heading",
+    "bearing",
+    "pointing",
+    "lighting",
+    "site",
+    "here",
+}
 _WHOLE |= {"grounded", "framing", "framed", "connected", "scaled", "scattered", "doubled"}
 
 
