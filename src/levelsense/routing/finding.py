@@ -11,11 +11,11 @@ from levelsense.routing.things import Thing, is_a_space
 from levelsense.routing.tokens import Sort
 
 _CLOSEST = (
-    r"closest|nearest|most (?:near|close)|(?:least|shortest"
-    r"|smallest|min|minimum) (?:far|distance)|first|soonest|how close"
+    r"closest|nearest|most (?:near|close)|(?:least|less|shortest"
+    r"|smallest|min|minimum) (?:far|distance|distant)|first|soonest|how close"
 )
 _FARTHEST = (
-    r"f[au]rthest|remotest|as far .*as possible|most (?:far|distant|remote)|(?:greatest"
+    r"f[au]rthest|remotest|longest way|as far .*as possible|most (?:far|distant|remote)|(?:greatest"
     r"|longest|biggest|largest|max|maximum) distance"
 )
 _VAGUE = (
@@ -38,14 +38,14 @@ _TURNED = {
     rf"|#\d+ holding it|^#\d+ support|it (?:{_HELD})(?: \W|$)|(?:weight|base|surface) of #\d+",
     "containing": r"#\d+ (?:\w+ ){0,2}?(?:in|inside)(?: of)?(?: what)?(?: \W.*"
     r"|$)|in (?:what|which) .* is"
-    r"|contains #\d+",
+    r"|contains #\d+(?! in its)",
     "on": (
         r"(?:does|is) #\d+ (?:carry|carrying|support|supporting|hold up"
         r"|holding up|bear)|#\d+ .*on (?:it|top)|remov\w+ #\d+"
     ),
     "inside": (
         r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*"
-        r"|$)|open #\d+|#\d+ empty"
+        r"|$)|open #\d+|in its #|in its interior|#\d+ empty"
     ),
     "under": r"#\d+ (?:cover|covering)|lift #\d+",
     "visible_from": r"#\d+ see",
@@ -93,9 +93,12 @@ def find(slots: Slots) -> Plan | None:
     relation = ranking or _relation(slots, mention, thing, sought)
     relation = relation or ("closest" if "distance" in slots.cues else None)
     is_talk = mention.sort is Sort.WORD and not (relation or thing.is_a_place)
-    if is_talk or not (thing.many or mention.is_known):
+    is_the_level = not thing.many and relation in ("inside", "holding")  # `in the dungeon`
+    if what == ANYTHING and relation == "inside" and (is_the_level or thing.is_a_place):
+        return plan("describe_region", region=None if is_the_level else thing, lod=2)
+    if is_talk or is_the_level or not (thing.many or mention.is_known):
         return _anywhere(slots, what, None)
-    if relation in ("inside", None) and (mention.sort is Sort.BOX or is_a_space(thing)):
+    if relation in ("inside", "between", None) and (mention.sort is Sort.BOX or is_a_space(thing)):
         return plan("find", what=what, region=thing)
     relation = relation or ("inside" if thing.is_a_place else "near")
     if mention.sort is Sort.POINT and relation in ("inside", "on"):
@@ -121,7 +124,7 @@ def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
     """None for anything at all."""
     words = [each for each in mentions if each.sort is Sort.WORD]
     picked = slots.after(
-        "which(?: one)?(?: of(?: all)?)?|what|how many|how much"
+        "which(?: one)?(?: of(?: all)?)?|whichever|what|how many|how much"
         "|closest|nearest|f[au]rthest|most \\w+"
     )
     if picked in words:
@@ -162,6 +165,8 @@ def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | Non
         return "near"
     if sought and slots.says(r"(?:has|have|with) #\d+ (?:\w+ )?(?:on|in|inside) (?:it|them|top)"):
         return "supporting" if slots.says("on (?:it|them|top)") else "containing"
+    if not sought and "fixed" in slots.cues and not relation_in(slots.before(anchor)):
+        return "supporting"
     turned = next((name for name, pattern in _TURNED.items() if slots.says(pattern)), None)
     said = relation_in(slots.before(anchor))
     if turned and (not sought or not said or slots.says("(?:on|upon|to|from) (?:what|which)")):
@@ -173,12 +178,14 @@ def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | Non
 
 def _anywhere(slots: Slots, what: str, ranking: str | None) -> Plan | None:
     if ranking and slots.says("closest|nearest|f[au]rthest"):
-        anchor = slots.things.camera() if slots.things.level.editor else slots.start()
+        anchor = slots.asker()
         if anchor.many == 1:
             why = f"no place was given, so it is measured from {anchor.text}"
             return plan("find", why, what=what, relation=ranking, anchor=anchor)
     if what == ANYTHING:
         return None
+    if also := slots.after(r"#\d+ (?:and|or|,)(?: how many)?"):
+        return plan("find", f"find takes one kind at a time; then ask for {also.text!r}", what=what)
     side = slots.says(rf"(?:in|on|to) the ({WIND})(?:ern)?")
     return plan(
         "find", what=what, region=slots.side(side[1]) if side and "or" not in slots.cues else None

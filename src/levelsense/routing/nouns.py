@@ -11,7 +11,17 @@ from levelsense.routing.vocabulary import vocabulary
 
 DEFINITE = {"the", "this", "that", "my", "our", "its"}
 INDEFINITE = {"a", "an", "any", "some", "many", "much", "no", "every", "each", "all", "which"}
-_PICKING = {"what", "first", "closest", "nearest", "farthest", "furthest", "remotest", *MEASURES}
+_PICKING = {
+    "what",
+    "whichever",
+    "first",
+    "closest",
+    "nearest",
+    "farthest",
+    "furthest",
+    "remotest",
+    *MEASURES,
+}
 _BEFORE_NOUNS = {"of", "for", "there", "find", "locate", "count", "have", "are"}
 _AFTER_NOUNS = {"", "?", "count", "location", "position", "total", "anywhere"}
 _VERBS = {"stand", "block", "rest", "face", "support", "cover", "bear", "sink", "mount", "fire"}
@@ -111,7 +121,9 @@ class Nouns:
         before, word, after = map(self.text, (at - 1, at, at + 1))
         if not is_first:
             return word in ("sign", "post", "light") or after in ("", "?") or is_plural(word)
-        if before in ("that", "what", "which", "this") and (is_plural(word) or before == "that"):
+        if before in ("that", "what", "which", "this") and (
+            is_plural(word) or before in ("that", "what") or word == "can"
+        ):
             return after in ("is", "are")
         is_an_end = before in ("from", "between", "distance") and after in ("to", "and", "->")
         return is_led or is_an_end or (is_plural(word) and _singular(word) not in _VERBS)

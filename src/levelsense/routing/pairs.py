@@ -22,25 +22,36 @@ _IGNORED = (
 def relate(slots: Slots) -> Plan | None:
     found = slots.places(2)
     if len(found) == 1 and slots.says("(?:from|to) (?:me|here)|am i|where i am"):
-        viewer = slots.things.camera() if slots.things.level.editor else slots.start()
-        return plan("relate", a=found[0][1], b=viewer)
+        return plan("relate", a=found[0][1], b=slots.asker())
     if len(found) < 2:
         return None
     (first, a), (second, b) = found
     is_sight = bool({"sight", "hide"} & slots.cues) and "direction" not in slots.cues
-    viewer = slots.after(_FROM)
+    viewer = slots.after(_FROM) or slots.after("(?:face|turn|look) (?:when )?at(?= #\\d+ to)")
     # relate tells of a as seen from b, but of what a sees.
     if is_sight:
-        is_turned = viewer is second or bool(slots.says(r"(?:seen|visible) (?:by|to)"))
+        is_turned = viewer is second or bool(
+            slots.says(
+                r"#0 (?:\w+ ){0,2}(?:seen|visible|exposed"
+                r"|sight|view) (?:by|to|at|of) #1"
+            )
+            and not slots.says("have|has")
+        )
     else:
         is_turned = viewer is first and bool({"direction", "compass"} & slots.cues)
         is_turned |= "direction" in slots.cues and slots.before(second) in ("to", "->")
-        is_turned |= bool(slots.says(r"side of #0"))
+        is_turned |= bool(
+            slots.says(r"side of #0|#0 (?:\w+ )?(?:support|hold|carry)\w*(?: up)? #1")
+        )
     if is_turned:
         a, b = b, a
-    if min(a.many, b.many) == 1 < max(a.many, b.many):
-        if "distance" not in slots.cues:
-            return plan("relate", a=a, b=b) if "direction" in slots.cues else find(slots)
+    if (
+        min(a.many, b.many)
+        and max(a.many, b.many) > 1
+        and not {"distance", "direction", "rise"} & slots.cues
+    ):
+        return find(slots)
+    if min(a.many, b.many) == 1 < max(a.many, b.many) and "distance" in slots.cues:
         many, one = (a, b) if a.many > 1 else (b, a)
         why = (
             f"{many.many} things are {many.text!r}; this gives the distance of each, nearest first"

@@ -58,8 +58,10 @@ class Question:
     @cached_property
     def cues(self) -> frozenset[str]:
         stems = [e.head if isinstance(e, Mention) else stem_of(e.text) for e in self.parts]
-        cues = {*vocabulary().cues_in(stems)}
-        return frozenset(cues | {"cave" for e in self.mentions if e.text.startswith("cave ")})
+        # Within a thing's words only a whole phrase counts, and its last word; or `cave entrance`.
+        words = [word for each in self.parts for word in each.text.casefold().split()]
+        phrases = vocabulary().cues_in([*map(stem_of, words)], least_words=2)
+        return frozenset({*vocabulary().cues_in(stems), *phrases, *({"cave"} & {*words})})
 
     def says(self, pattern: str) -> re.Match[str] | None:
         return re.search(rf"(?<![\w#])(?:{pattern})(?!\w)", self.frame)

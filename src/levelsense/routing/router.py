@@ -1,19 +1,21 @@
 """Chooses the call: the likeliest intent whose arguments the question fills."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from levelsense.arrays import Array
+from levelsense.catalog.words import words_of
 from levelsense.facts.guidance import Call, Route
 from levelsense.level.revision import Revision
 from levelsense.routing import changing, claims, finding, pairs, surveys, views
+from levelsense.routing.features import is_a_subject
 from levelsense.routing.intents import intents
 from levelsense.routing.meaning import scores_by_meaning
 from levelsense.routing.question import Question, read_question
-from levelsense.routing.slots import Plan, Slots
+from levelsense.routing.slots import GROUND, Plan, Slots
 from levelsense.routing.things import Thing, Things
 from levelsense.routing.tokens import Sort
 from levelsense.routing.vocabulary import vocabulary
@@ -99,33 +101,40 @@ def route(
 
 
 def _chosen(slots: Slots, scores: Array) -> Route:
-    filled = _filled(slots, scores)
-    if (best := next(filled, None)) is None:
+    if not (candidates := _candidates(slots, scores)):
         return Route(call=Call(None, None, _NOT_UNDERSTOOD), is_sure=False)
-    score, call, then = best
-    rival = next((each for each in filled if each.call.tool != call.tool), None)
+    (score, call, then), rival = candidates[0], next(iter(candidates[1:]), None)
     is_clear = rival is None or score - rival.score >= _SURE_LEAD
     is_sure = bool(is_clear and score >= _SURE_SCORE and scores.max() - score < _SURE_LEAD)
-    if call.tool in _CONFINED and (unknown := _unknown_place(slots, call)):
-        call.why = "; ".join(
-            filter(None, [call.why, f"{unknown!r} names nothing, and is left out"])
-        )
-        is_sure = False
+    if call.tool in _CONFINED and (lost := _lost_place(slots, call)):
+        remark = f"nothing is called {lost!r}, so this is not confined to it"
+        call.why, is_sure = "; ".join(filter(None, [call.why, remark])), False
     runner_up = rival.call if rival and not is_sure else None
     return Route(call=call, then=then, runner_up=runner_up, is_sure=is_sure)
 
 
-def _unknown_place(slots: Slots, call: Call) -> str | None:
+def _lost_place(slots: Slots, call: Call) -> str | None:
     """`How many beds are in the infirmary` must not pass for answered by a count of them all."""
-    place = slots.after("in|inside|within|near|around|on|by|at")
-    is_lost = place and not place.is_known and not slots.exists(place)
-    return place.text if place and is_lost and place.text not in str(call.arguments) else None
+    place = slots.after("in|inside|within|near|around|by|at|of|does")
+    if not place or place.is_a_kind or place.head in GROUND or slots.exists(place):
+        return None
+    is_asked_for = place.text in str(call.arguments) or (
+        call.tool != "find" and not is_a_subject(place)
+    )
+    is_the_level = place.head in words_of(slots.things.level.name)
+    return None if is_asked_for or is_the_level else place.text
 
 
-def _filled(slots: Slots, scores: Array) -> Iterator[_Candidate]:
+def _candidates(slots: Slots, scores: Array) -> list[_Candidate]:
+    """One for each tool, best first. Intents that come to the same call back each other."""
+    best: dict[str | None, _Candidate] = {}
     for index in np.argsort(-scores)[:_CANDIDATES]:
         if scores[index] >= _LEAST_SCORE and (plan := FILLERS[intents().names[index]](slots)):
-            yield _Candidate(scores[index], *_calls(plan))
+            found = _Candidate(scores[index], *_calls(plan))
+            first = best.setdefault(found.call.tool, found)
+            if first is not found and first.call.arguments == found.call.arguments:
+                best[found.call.tool] = first._replace(score=first.score + found.score / 2)
+    return sorted(best.values(), key=lambda each: -each.score)
 
 
 def _calls(plan: Plan) -> tuple[Call, Call | None]:

@@ -32,7 +32,7 @@ _RELATIONS = {
         ("close", "vicinity", "surround", "surrounds", "surrounding", "radius"), "near"
     ),
     **dict.fromkeys(("on top", "top of", "carry", "carries"), "on"),
-    **dict.fromkeys(("into", "contents of", "interior"), "inside"),
+    **dict.fromkeys(("into", "contents", "interior"), "inside"),
     **dict.fromkeys(("face", "pointing at", "pointed at", "turned towards"), "facing"),
     **dict.fromkeys(("mounted", "fixed", "fastened", "bolted"), "attached_to"),
     **dict.fromkeys(("hang", "hangs", "hanging", "dangling", "suspended"), "hanging_from"),
@@ -141,18 +141,25 @@ class Slots:
         if side := self.says(rf"in the (?P<wind>{WIND})(?:ern)?"):
             return self.side(side["wind"])
         named = self.after("in|inside|within|around|near|of|describe")
-        return self.things.meant(named) if named in confining and named else None
+        return (
+            self.things.meant(named)
+            if named in confining and named and self.exists(named)
+            else None
+        )
 
     def side(self, wind: str) -> Thing | None:
         from levelsense.places.quarters import part_of_level
 
-        place = part_of_level(self.things.level, f"the {wind}")
-        return place and Thing(
-            place.handle, is_a_place=True, remark=f"the box is the level's {wind}"
-        )
+        if not (place := part_of_level(self.things.level, f"the {wind}")):
+            return None
+        return Thing(place.handle, is_a_place=True, remark=f"the box is the level's {wind}")
 
     def start(self) -> Thing:
         return self.things.meant(Mention(Sort.WORD, START))
+
+    def asker(self) -> Thing:
+        """Where `here` is."""
+        return self.things.camera() if self.things.level.editor else self.start()
 
     def _index(self, mention: Mention) -> int:
         return next(at for at, each in enumerate(self.question.mentions) if each is mention)

@@ -53,12 +53,8 @@ def details(slots: Slots) -> Plan | None:
     is_where = "where" in slots.cues and not {"size", "detail"} & slots.cues
     if mention.sort is Sort.POINT:
         return described(None, 2)(slots)
-    if thing.many > 1 and (is_where or "size" in slots.cues):
-        return plan(
-            "find",
-            f"{thing.many} things are so called; each has its position and size",
-            what=thing.text,
-        )
+    if (thing.many > 1 or thing.is_a_piece) and (is_where or "size" in slots.cues):
+        return plan("find", "each match has its position and size", what=mention.text)
     if (
         is_where
         and mention.sort is Sort.WORD

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelsense.arrays import Array
+from levelsense.arrays import Array, overlapping
 from levelsense.catalog.how import How
 from levelsense.catalog.superlatives import Superlative
+from levelsense.catalog.words import words_of
 from levelsense.errors import ArgumentError
 from levelsense.facts.extremes import find_extreme
 from levelsense.level.revision import Revision
@@ -23,6 +24,8 @@ from levelsense.routing.tokens import Sort
 # These are looked up by the tool itself, since that may take a survey of the rooms or an audit.
 _DERIVED = re.compile(r"(?i)@\w+|r1|[a-z_]+_(?:[ac]\d{3,}|\d{4,})(?:@.+)?|diffuse_field(?:@.+)?")
 _SPACES = re.compile(r"(?i)(?:room|corridor|cave|yard|pit)_\d{4,}")
+_MOST_PIECES = 4
+_SLACK = np.array([[-0.01], [0.01]])
 
 
 class Thing(NamedTuple):
@@ -30,6 +33,7 @@ class Thing(NamedTuple):
     many: int = 1
     is_a_place: bool = False  # a group, a room or a box, and no single object
     remark: str = ""
+    is_a_piece: bool = False
     is_found: bool = True  # a name that is not is passed on, and the tool gives the nearest
 
 
@@ -75,6 +79,8 @@ class Things:
         # `The table` is the one thing of that name, though desks count as tables.
         if not mention.is_a_kind and len(own := called.rows[called.ways == How.NAME]) == 1:
             return self._object(own[0])
+        if not mention.is_a_kind and (main := self._main_piece(called.rows)) is not None:
+            return self._object(main, f"largest piece of the {text}")._replace(is_a_piece=True)
         return self._counted(text)
 
     def camera(self) -> Thing:
@@ -84,7 +90,7 @@ class Things:
         return Thing(cameras[0]) if len(cameras) == 1 else Thing("camera", len(cameras))
 
     def centre(self, thing: Thing) -> list[float]:
-        return resolve(self.level, thing.text).centre.tolist()  # type: ignore[no-any-return]
+        return resolve(self.level, thing.text).centre.tolist()
 
     def rows(self, words: str) -> Array:
         return objects_called(self.level, words).rows
@@ -103,6 +109,20 @@ class Things:
                 return self._object(found[0], said)
             return Thing(said, len(found))
         return thing
+
+    def _main_piece(self, rows: Array) -> int | None:
+        """`Chest_Top` and `Chest_Bot` are one chest, where two `Crate`s in a stack are not."""
+        if not 1 < len(rows) <= _MOST_PIECES:
+            return None
+        objects = self._scene.objects
+        names = {
+            tuple(w for w in words_of(objects.handles.name(e)) if len(w) > 1 and w.isalpha())
+            for e in rows
+        }
+        bounds = objects.bounds[rows]
+        main = np.ptp(bounds, axis=1).prod(axis=1).argmax()
+        is_one = len(names) == len(rows) and overlapping(bounds, bounds[main] + _SLACK).all()
+        return int(rows[main]) if is_one else None
 
     def _utmost(self, words: str, superlative: str) -> Thing:
         said = f"{superlative} {words}"

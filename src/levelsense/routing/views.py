@@ -70,15 +70,18 @@ def view(slots: Slots) -> Plan:
         "capture_view",
         eye=eye,
         look_at=aim,
-        target=None if eye else subject,
+        target=None if aim else _shown(subject, eye),
         mode=next((mode for mode, said in _MODES.items() if slots.says(said)), None),
         size=size and size[0].replace("×", "x"),
         pixel=pixel[0] if pixel else "320,180" if is_centre else None,
         fov=fov and min(max(int(fov[1] or fov[2]), 1), 170),
-        lod=0
-        if eye and subject and subject.many and not aim
-        else None,  # so that what is not listed is not seen
+        lod=3 if eye and (subject or is_centre) and not aim else None,
     )
+
+
+def _shown(subject: Thing | None, eye: Thing | None) -> Thing | None:
+    """With an eye, the target is only looked for, and may be many things."""
+    return subject._replace(many=min(subject.many, 1)) if subject and eye else subject
 
 
 def _viewport(slots: Slots) -> Thing:

@@ -24,7 +24,16 @@ _WHOLE = {
     "site",
     "here",
 }
-_WHOLE |= {"grounded", "framing", "framed", "connected", "scaled", "scattered", "doubled"}
+_WHOLE |= {
+    "grounded",
+    "framing",
+    "framed",
+    "connected",
+    "scaled",
+    "scattered",
+    "doubled",
+    "programming",
+}
 
 
 def lines_of(name: str) -> list[str]:
@@ -71,9 +80,9 @@ class Vocabulary:
         near = (e for e in self._by_initial.get(word[0], ()) if abs(len(e) - len(word)) < 2)
         return next((each for each in near if is_slip(word, each, caution=caution)), word)
 
-    def cues_in(self, stems: Sequence[str]) -> Iterator[str]:
+    def cues_in(self, stems: Sequence[str], least_words: int = 1) -> Iterator[str]:
         for start in range(len(stems)):
-            for stop in range(start + 1, min(start + _LONGEST_WORDING, len(stems)) + 1):
+            for stop in range(start + least_words, min(start + _LONGEST_WORDING, len(stems)) + 1):
                 yield from self._cues.get(tuple(stems[start:stop]), ())
 
 

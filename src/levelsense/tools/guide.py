@@ -27,7 +27,7 @@ class _Guided(Reply):
 
     @property
     def image(self) -> str | None:
-        return self.answer and self.answer.image
+        return self.answer.image if self.answer else None
 
     @property
     def failed(self) -> bool:
