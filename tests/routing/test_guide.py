@@ -121,7 +121,7 @@ def test_routing_starts_no_download(study, monkeypatch):
     monkeypatch.delenv("LEVELSENSE_TEXT_MODEL")
     monkeypatch.setattr(meaning, "cached_folder", lambda: None)
     monkeypatch.setattr(meaning, "text_embedder", lambda records: pytest.fail("it may download"))
-    assert not study.guide("wibble the frobnicator").is_sure
+    assert not study.guide("how many crates are in the infirmary?").is_sure
 
 
 @pytest.mark.parametrize(

@@ -108,9 +108,6 @@ class Slots:
     ) -> list[tuple[Mention, Thing]]:
         """At most so many, in order. Spare mentions describe the others, or are mere talk."""
         mentions = self.subjects() if among is None else list(among)
-        mentions = [
-            e for at, e in enumerate(mentions) if e.text not in [m.text for m in mentions[:at]]
-        ]
         found = [(each, self.things.meant(each)) for each in mentions]
         for pair in found[::-1]:
             is_talk = not pair[0].is_known or _PEOPLE.fullmatch(pair[0].head)
@@ -120,6 +117,8 @@ class Slots:
             (first, _), (second, anchor) = found[at : at + 2]
             if len(found) > count and (relation := self._describing(first, second)):
                 found[at : at + 2] = [(first, self.things.narrowed(first, relation, anchor))]
+        texts = [mention.text for mention, _ in found]
+        found = [pair for at, pair in enumerate(found) if texts[at] not in texts[:at]]
         while len(found) > count:
             found.remove(min(found[::-1], key=lambda pair: _weight(*pair)))
         return found
