@@ -14,6 +14,7 @@ from levelsense.store import bundles
 Record = TypeVar("Record")
 
 MOST_BYTES = 10 * 2**30
+MOST_PART_BYTES = 2**30
 MOST_CAPTURE_BYTES = 256 * 2**20
 _SLACK = 64  # a folder is trimmed each time that this part of its limit has been written
 
@@ -25,16 +26,17 @@ def folder(name: str) -> Path:
     return Path(root).absolute() / name
 
 
-def fetch(name: str, kind: type[Record]) -> Record | None:
-    path = folder("levels") / f"{name}.bundle"
+def fetch(name: str, kind: type[Record], where: str = "levels") -> Record | None:
+    path = folder(where) / f"{name}.bundle"
     with suppress(OSError):
         os.utime(path)  # the least recently used go first
     return bundles.load(path, kind)
 
 
-def keep(name: str, record: object) -> None:
+def keep(name: str, record: object, where: str = "levels") -> None:
+    most_bytes = MOST_BYTES if where == "levels" else MOST_PART_BYTES
     try:
-        keep_file("levels", f"{name}.bundle", bundles.encode(record), MOST_BYTES)
+        keep_file(where, f"{name}.bundle", bundles.encode(record), most_bytes)
     except OSError as error:
         logging.getLogger("levelsense").warning(
             "not cached, so the next start is slow too: %s", error.strerror

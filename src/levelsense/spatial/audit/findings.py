@@ -53,7 +53,9 @@ def findings_in(level: Revision, box: Array | None, rows: Array, kinds: Iterable
             f"give all, {', '.join(KINDS)}"
         )
     for kind in kinds:
-        cases = checks.cases(kind)
+        # Each doorway takes long to measure, and only those beside the rows can concern them.
+        is_local = kind == Kind.BLOCKED_DOORWAY and box is not None and len(rows)
+        cases = (Checks(Scope(bodies, rows)) if is_local else checks).cases(kind)
         cases = cases.take(np.isin(cases.events, cases.events[is_asked[cases.rows]]))
         muted = _muted(bodies, kind, cases, _are_suppressed(level, kind, cases.rows))
         found.append(cases := cases.take(~np.isin(cases.events, muted)))
