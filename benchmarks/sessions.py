@@ -1,8 +1,9 @@
 """Times a list of questions about a level that is not in the cache."""
 
 import json
+import os
+import shutil
 import sys
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,16 +38,18 @@ def session(
     timings, peaks = [], []
     plan = {"interface": interface, "file": str(subject.file), "unit": subject.unit}
     plan |= {"limit": limit, "repeats": repeats}
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-        while left := questions[len(timings) :]:
-            plan["questions"] = [(each.tool, each.arguments) for each in left]
-            command = sys.executable, "-m", "benchmarks.session", json.dumps(plan)
-            done = run(*command, may_fail=True, LEVELSENSE_CACHE=empty, LEVELSENSE_USAGE="off")
-            found = [Timing(**json.loads(line)) for line in done.output.splitlines()]
-            if len(found) < len(left) and not (found and found[-1].fault.startswith("over")):
-                found.append(Timing(fault="crashed"))
-            timings += found
-            peaks.append(done.peak_bytes or 0)
+    cache = Path(os.environ["LEVELSENSE_CACHE"], "sessions")
+    for each in "levels", "parts":  # the rest says that the kernels are compiled
+        shutil.rmtree(cache / each, ignore_errors=True)
+    while left := questions[len(timings) :]:
+        plan["questions"] = [(each.tool, each.arguments) for each in left]
+        command = sys.executable, "-m", "benchmarks.session", json.dumps(plan)
+        done = run(*command, may_fail=True, LEVELSENSE_CACHE=str(cache), LEVELSENSE_USAGE="off")
+        found = [Timing(**json.loads(line)) for line in done.output.splitlines()]
+        if len(found) < len(left) and not (found and found[-1].fault.startswith("over")):
+            found.append(Timing(fault="crashed"))
+        timings += found
+        peaks.append(done.peak_bytes or 0)
     titles = [each.title for each in questions]
     return Session(dict(zip(titles, timings, strict=True)), max(peaks, default=0) or None)
 

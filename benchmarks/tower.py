@@ -78,9 +78,9 @@ def _kit() -> dict[str, list[Part]]:
     return {shape.__name__.title(): shape() for shape in shapes} | {
         "Floor": slab(_ROOM),
         "Floor_Hall": slab(_HALL),
-        "Floor_Landing": slab(_HALL - 1.4, -0.7),
+        "Floor_Landing": slab(1.3, -1.35) + slab(1.3, 1.35),
         "Stairs": [
-            block(Paint.STONE, (_TREAD, 1.3, rise), (x, _HALL / 2 - 0.75, 0))
+            block(Paint.STONE, (_TREAD, 1.4, rise), (x, 0, 0))
             for x, rise in zip(treads, rises, strict=True)
         ],
         "Wall": _wall(_ROOM - _WALL),

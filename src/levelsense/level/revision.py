@@ -69,16 +69,20 @@ class Revision:
 
     def cached(self, kind: type[Fact], work_out: Callable[[], Fact]) -> Fact:
         """Work a fact out once, and keep it on disk for other processes."""
+        return self.remembered(kind, lambda: self._filed(kind.__name__, kind, work_out, "levels"))
 
-        def fetch_or_work_out() -> Fact:
-            name = f"{self.shelf}.{kind.__name__}"
-            fact = cache.fetch(name, kind)
-            if fact is None:
-                fact = work_out()
-                cache.keep(name, fact)
-            return fact
+    def of_part(self, part: int, kind: type[Fact], work_out: Callable[[], Fact]) -> Fact:
+        """A fact about one of many parts: kept only on disk, where it cannot crowd levels out."""
+        return self._filed(f"{part}.{kind.__name__}", kind, work_out, "parts")
 
-        return self.remembered(kind, fetch_or_work_out if self.shelf else work_out)
+    def _filed(self, name: str, kind: type[Fact], work_out: Callable[[], Fact], where: str) -> Fact:
+        if not self.shelf:
+            return work_out()
+        fact = cache.fetch(f"{self.shelf}.{name}", kind, where)
+        if fact is None:
+            fact = work_out()
+            cache.keep(f"{self.shelf}.{name}", fact, where)
+        return fact
 
     def inherited(
         self, kind: type[Fact], work_out: Callable[[tuple[Scene, Fact] | None], Fact]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from msgspec import Struct
 
 from levelsense.arrays import Array, commonest_first, group_rows, lengths, overlapping
 from levelsense.spatial.bodies import DOWN, GROW, UP
@@ -37,6 +38,10 @@ class Flight:
     @property
     def riser(self) -> float:
         return float(np.quantile(self.risers, 0.75)) if len(self.risers) else 0.0
+
+
+class Flights(Struct):
+    found: list[Flight]
 
 
 def flights_in(plan: "Plan") -> list[Flight]:

@@ -78,7 +78,8 @@ def _seam(regions: Regions, region: int, spots: Array, sides: Array, line: Array
             breadth = max(min(breadths), least * joins_chambers, 1)
             # Rocks on the floor break a seam up, so the walls themselves say how wide it is.
             eye = np.median(floors.cells[spots, 2]) + lattice.steps(EYE * metre)
-            clear = regions.width_at(np.append(middle, eye)) if joins_chambers else 0
+            is_in_doubt = joins_chambers and length < NECK * breadth
+            clear = regions.width_at(np.append(middle, eye)) if is_in_doubt else 0
             seam.share = max(length, clear if np.isfinite(clear) else 0) / breadth
             # Walls go all the way up, where stairs and wardrobes do not.
             seam.is_doorway = (

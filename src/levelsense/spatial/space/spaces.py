@@ -15,10 +15,11 @@ from levelsense.level.revision import Revision
 from levelsense.scene.handles import mix
 from levelsense.spatial.bodies import GROW, UP
 from levelsense.spatial.samples import COMPASS
-from levelsense.spatial.space.flights import Flight, flights_in
+from levelsense.spatial.space.dividing import Divider
+from levelsense.spatial.space.flights import Flight, Flights, flights_in
 from levelsense.spatial.space.openings import Opening
 from levelsense.spatial.space.patches import Openings
-from levelsense.spatial.space.plan import Plan, Room
+from levelsense.spatial.space.plan import Division, Plan, Room
 from levelsense.spatial.space.sites import sites_of
 from levelsense.spatial.space.solids import solids_of
 
@@ -30,7 +31,10 @@ _KEPT_POINTS = 250_000_000  # of lattices, which bounds the memory
 class Site:
     def __init__(self, spaces: "Spaces", index: int) -> None:
         self.index, self._sites = index, spaces.sites
-        self.plan = Plan(spaces.solids, spaces.sites.boxes[index])
+        solids, box = spaces.solids, spaces.sites.boxes[index]
+        self._level = solids.bodies.level
+        division = self._level.of_part(index, Division, lambda: Divider(solids, box).division())
+        self.plan = Plan(solids, division)
         self._digits = spaces.digits[index]
         self._are_own: dict[int, bool] = {}
 
@@ -84,7 +88,9 @@ class Site:
 
     @cached_property
     def flights(self) -> list[Flight]:
-        return flights_in(self.plan)
+        return self._level.of_part(
+            self.index, Flights, lambda: Flights(flights_in(self.plan))
+        ).found
 
     def way(self, handle: str) -> tuple[Array, tuple[int, int]] | None:
         """The box and the two rooms of the opening or the flight that has this handle."""
