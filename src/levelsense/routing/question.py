@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from levelsense.catalog.superlatives import MEASURES
-from levelsense.places.resolve import SELECTION
+from levelsense.places.editor import SELECTION
 from levelsense.routing.nouns import (
     DEFINITE,
     INDEFINITE,
