@@ -78,7 +78,8 @@ class Things:
         called = objects_called(self.level, text)
         # `The table` is the one thing of that name, though desks count as tables.
         if not mention.is_a_kind and len(own := called.rows[called.ways == How.NAME]) == 1:
-            return self._object(own[0])
+            said = f"one of {len(called.rows)} that is named {text!r}"
+            return self._object(own[0], said * (len(called.rows) > 1))
         if not mention.is_a_kind and (main := self._main_piece(called.rows)) is not None:
             return self._object(main, f"largest piece of the {text}")._replace(is_a_piece=True)
         return self._counted(text)
