@@ -43,7 +43,9 @@ def _best_space(slots: Slots) -> Plan | None:
 
 def assemblies(slots: Slots) -> Plan:
     """An assembly is whole in the reply if any of it is in the region."""
-    return plan("describe_region", region=slots.region(), channels="assemblies")
+    region = slots.region()
+    why = "expand an assembly's handle to list its pieces" if region else ""
+    return plan("describe_region", why, region=region, channels="assemblies")
 
 
 def details(slots: Slots) -> Plan | None:

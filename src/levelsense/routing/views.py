@@ -65,6 +65,7 @@ def view(slots: Slots) -> Plan:
         aim = subject
     size, pixel = slots.says(r"\d+[x×]\d+"), slots.says(r"\d+,\d+")
     is_centre = eye and not subject and not size and slots.says(_CENTRE)
+    is_of_one = slots.says(r"biggest|largest|greatest|most|domin\w+")  # and not of a cluster
     fov = slots.says(r"(?:fov|field of view)(?: of)? (\d+)|(\d+) (?:degrees?|fov)")
     return plan(
         "capture_view",
@@ -75,7 +76,7 @@ def view(slots: Slots) -> Plan:
         size=size and size[0].replace("×", "x"),
         pixel=pixel[0] if pixel else "320,180" if is_centre else None,
         fov=fov and min(max(int(fov[1] or fov[2]), 1), 170),
-        lod=3 if eye and (subject or is_centre) and not aim else None,
+        lod=3 if eye and (subject or is_centre) and not aim else 0 if is_of_one else None,
     )
 
 
