@@ -193,3 +193,16 @@ def test_a_post_that_is_sunk_to_a_plane_under_the_turf_is_reached_on_the_turf(bu
     builder.put("Backdrop", (0, 0, -4.2), (30, 30, 0.2))
     builder.put("Post", (0, 0, -4), (1, 1, 8))
     assert builder.open().find_path("4,4,0.5", "Post").reachable
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(("width", "is_passable"), [(0.675, False), (0.705, True)])
+def test_a_gap_in_a_thin_wall_must_be_as_wide_as_the_player(builder, seed, width, is_passable):
+    yaw, shift = np.random.default_rng(seed).uniform((0, -0.2), (90, 0.2))
+    yard = builder.node("Yard", yaw=yaw * (seed % 2), at=(shift, shift, 0))
+    builder.put("Floor", (0, 0, -0.2), (4, 6, 0.2), parent=yard)
+    for side in -1, 1:
+        at = (side * (1.5 + width / 2) + shift, shift, 0)
+        builder.put(f"Wall_{side + 1}", at, (3, 0.01, 3), parent=yard)
+        builder.put(f"Post_{side + 1}", (0, side * 2.5, 0), (0.2, 0.2, 1), parent=yard)
+    assert builder.open().find_path("Post_0", "Post_2").way_found == is_passable

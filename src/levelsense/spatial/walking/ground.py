@@ -15,6 +15,7 @@ from levelsense.spatial.space.solids import Solids
 
 EAST, NORTH = (1, 1, 0, -1, -1, -1, 0, 1), (0, 1, 1, 1, 0, -1, -1, -1)
 _RAYS_AT_A_TIME = 65_536
+_TIGHT = 0.4  # of a cell: with less to spare, a move from a stand may not fit
 
 
 @dataclass
@@ -101,7 +102,7 @@ def ground_of(solids: Solids, capsule: Capsule, box: Array, cell: float) -> Grou
         )
         for first in range(0, width * depth, _RAYS_AT_A_TIME)
     ]
-    columns, feet, floors, slopes, is_tight = map(np.concatenate, zip(*parts, strict=True))
+    columns, feet, floors, slopes, rooms = map(np.concatenate, zip(*parts, strict=True))
     ground = Ground(
         capsule,
         box,
@@ -131,7 +132,7 @@ def ground_of(solids: Solids, capsule: Capsule, box: Array, cell: float) -> Grou
         ground.moves,
         leaps,
     )
-    _drop_squeezes(ground, is_tight)
+    _drop_squeezes(ground, rooms)
     _add_leaps(ground, leaps)
     return ground
 
@@ -152,15 +153,18 @@ def _stands(
     slopes = np.degrees(np.arccos(np.abs(solids.normals(hits)[:, 2]).clip(max=1)))
     kept = slopes <= capsule.player.slope + 0.1
     ray, hits, slopes = ray[kept], hits[kept], slopes[kept]
-    feet, fits, is_tight = _settled(capsule, origins[ray] + DOWN * hits["distance"][:, None], cell)
-    return columns[ray[fits]], feet[fits], hits["instance"][fits], slopes[fits], is_tight[fits]
+    feet, fits, rooms = _settled(capsule, origins[ray] + DOWN * hits["distance"][:, None], cell)
+    return columns[ray[fits]], feet[fits], hits["instance"][fits], slopes[fits], rooms[fits]
 
 
 def _settled(capsule: Capsule, feet: Array, cell: float) -> tuple[Array, Array, Array]:
-    """Each is nudged within its cell until the capsule fits, so that no narrow door is missed."""
+    """Each is nudged within its cell until the capsule fits, so that no narrow door is missed.
+
+    Gives where it stands, whether it fits, and how far the nearest surface is at least.
+    """
     radius, start = capsule.radius, feet.copy()
-    found = capsule.clearances(feet, 0.4 * cell)
-    is_tight, fits = found.instances >= 0, found.distances >= radius
+    found = capsule.clearances(feet, _TIGHT * cell)
+    rooms, fits = np.minimum(found.distances, radius + _TIGHT * cell), found.distances >= radius
     asked = np.flatnonzero(~fits & (found.distances > radius - 0.75 * cell))
     distances, points = found.distances[asked], found.points[asked]
     for spare in 0.1 * cell, 0.01 * cell, 0.01 * cell:
@@ -169,8 +173,8 @@ def _settled(capsule: Capsule, feet: Array, cell: float) -> tuple[Array, Array, 
         needed = np.sqrt(np.maximum((radius + spare) ** 2 - distances**2 + across**2, 0)) - across
         feet[asked] += away * (needed / across)[:, None]
         asked = asked[(np.abs(feet[asked] - start[asked]).max(axis=1) <= 0.62 * cell)]
-        again = capsule.clearances(feet[asked])
-        is_free = again.instances < 0
+        again = capsule.clearances(feet[asked], 1.01 * spare)
+        is_free, rooms[asked] = again.distances >= radius, again.distances.clip(max=radius + spare)
         fits[asked[is_free]] = True
         asked, distances, points = (
             asked[~is_free],
@@ -178,7 +182,7 @@ def _settled(capsule: Capsule, feet: Array, cell: float) -> tuple[Array, Array, 
             again.points[~is_free],
         )
     fits[fits] = capsule.can_mount(feet[fits])
-    return feet, fits, is_tight
+    return feet, fits, rooms
 
 
 @kernel
@@ -222,12 +226,16 @@ def _join(
                 break
 
 
-def _drop_squeezes(ground: Ground, is_tight: Array) -> None:
+def _drop_squeezes(ground: Ground, rooms: Array) -> None:
     """The capsule may fit on both sides of a gap in a thin wall, and not in it."""
-    stand, way = np.nonzero(
-        (ground.moves[:, :4] >= 0) & is_tight[:, None] & is_tight[ground.moves[:, :4]]
-    )
-    other = ground.moves[stand, way]
+    radius, moves = ground.capsule.radius, ground.moves[:, :4]
+    is_tight = rooms < radius + _TIGHT * ground.cell
+    stand, way = np.nonzero((moves >= 0) & is_tight[:, None] & is_tight[moves])
+    other = moves[stand, way]
+    # Nothing comes closer to a line than this, if it keeps its distance from both ends.
+    sag = lengths(ground.feet[stand] - ground.feet[other]) ** 2 / 4
+    may_not_fit = np.minimum(rooms[stand], rooms[other]) ** 2 - sag < radius**2
+    stand, way, other = stand[may_not_fit], way[may_not_fit], other[may_not_fit]
     ends = ground.feet[np.stack([stand, other])]
     fits = _fits_along(ground, ends[0], ends[1], 3, give=0.075 * ground.cell)
     # On steep stairs it steps up first, and then forward.
@@ -262,5 +270,17 @@ def _fits_along(ground: Ground, starts: Array, ends: Array, count: int, give: fl
     fits = np.ones(len(starts), bool)
     for share in sorted(np.arange(1, count + 1) / (count + 1), key=lambda each: abs(each - 0.5)):
         feet = (starts + (ends - starts) * share)[fits]
-        fits[fits] = ground.capsule.fits(feet, give)
+        fits[fits] = _fits_near(ground.capsule, feet, give)
+    return fits
+
+
+def _fits_near(capsule: Capsule, feet: Array, give: float) -> Array:
+    """A straight line may graze one side of a gap, but only if the other side has room to spare."""
+    found = capsule.clearances(feet)
+    fits = found.instances < 0
+    asked = np.flatnonzero(~fits & (found.distances >= capsule.radius - give))
+    away = feet[asked] - found.points[asked]
+    away[:, 2] += np.clip(-away[:, 2], *capsule.axis)
+    shares = capsule.radius / np.maximum(lengths(away), 1e-9) - 1
+    fits[asked] = capsule.fits(feet[asked] + away * shares[:, None], 0.1 * give)
     return fits
