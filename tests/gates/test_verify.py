@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from levelsense import gsdl
+from levelsense import ArgumentError, gsdl
 from levelsense.cli.commands import levelsense as command
 from tests.gates.rooms import last_check, study, verdicts
 from tests.levels import Builder
@@ -129,3 +129,15 @@ def test_a_size_is_not_judged_while_the_unit_is_in_doubt(builder):
 def test_the_command_gives_the_verdict_as_its_status(builder, claim, status):
     arguments = ["verify", str(study(builder).save()), claim]
     assert CliRunner().invoke(command, arguments, standalone_mode=False).return_value == status
+
+
+@pytest.mark.parametrize("slip", ["Cup_1 wobbles", "Cup_1 on Table_1 and Crate_1 on Floor"])
+def test_one_unreadable_claim_does_not_stop_the_others(level, slip):
+    answer = level.verify(f"{slip}; Cup_1 on Table_1")
+    checks = {each["claim"]: each for gate in answer.gates for each in gate["checks"]}
+    assert answer.verdict == checks[slip]["verdict"] == "NOT_EVALUATED"
+    assert slip in checks[slip]["reason"]
+    assert checks["Cup_1 on Table_1"]["verdict"] == "PASS"
+    assert level.verify(f"Cup_1 on Floor; {slip}").verdict == "FAIL"
+    with pytest.raises(ArgumentError, match=slip):
+        level.verify(f"{slip}; Crate_1 wobbles")

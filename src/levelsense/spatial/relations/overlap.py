@@ -14,7 +14,7 @@ from levelsense.spatial.samples import surface_points
 from levelsense.spatial.support import rests_on
 
 _STEPS = 4
-_ROUNDS = 4
+_ROUNDS = 3
 _SPOTS = 24  # on a surface, that speak for all of it
 _LEAST_SHRUNK = 0.3  # of each side
 _MAT = 0.15  # metres of height, up to which a thing is stood on rather than stood beside
@@ -77,17 +77,23 @@ def shortest_move(ways: Array, reaches: Array, is_stuck: Callable[[Array, Array]
     result = np.full((len(ways), 3), np.nan)
     is_way = np.isfinite(ways[..., 0])
     owner, ways = np.nonzero(is_way)[0], ways[is_way]
-    low, span = np.zeros(len(owner)), reaches[owner]
-    for _ in range(_ROUNDS):
-        span, asked, freed = span / _STEPS, np.arange(len(owner)), [owner[:0]]
-        is_held = np.ones(len(result), bool)
-        while len(asked):  # each goes on by steps, until some of its ways free it
-            freed.append(asked[~is_stuck(owner[asked], ways[asked] * (low + span)[asked, None])])
-            is_held[owner[freed[-1]]] = False
-            asked = asked[is_held[owner[asked]] & (len(freed) <= _STEPS)]
+    low, span = np.zeros(len(owner)), reaches[owner] / _STEPS
+    asked, is_held, is_kept = np.arange(len(owner)), np.ones(len(result), bool), low > 0
+    for _ in range(_STEPS):  # each goes on by steps, until some of its ways free it
+        if len(asked):
+            freed = asked[~is_stuck(owner[asked], ways[asked] * (low + span)[asked, None])]
+            is_kept[freed], is_held[owner[freed]] = True, False
+            asked = asked[is_held[owner[asked]]]
             low[asked] += span[asked]
-        kept = np.concatenate(freed)
-        owner, ways, low, span = owner[kept], ways[kept], low[kept], span[kept]
+    if not is_kept.any():
+        return result
+    for _ in range(_ROUNDS):  # the last step is divided, and its parts are tried at once
+        owner, ways, low, span = owner[is_kept], ways[is_kept], low[is_kept], span[is_kept] / _STEPS
+        moves = (low[:, None] + span[:, None] * np.arange(1, _STEPS))[..., None] * ways[:, None]
+        stuck = is_stuck(owner.repeat(_STEPS - 1), moves.reshape(-1, 3)).reshape(-1, _STEPS - 1)
+        steps, fewest = stuck.cumprod(axis=1).sum(axis=1), np.full(len(result), _STEPS)
+        np.minimum.at(fewest, owner, steps)
+        low, is_kept = low + span * steps, steps == fewest[owner]
     best = least_of_each(owner, low)
     result[owner[best]] = (ways * (low + span)[:, None])[best]
     return result

@@ -87,15 +87,20 @@ def beside(query: Query) -> Hits:
 
     def judge(pairs: Pairs) -> tuple[Array, list[Rejection]]:
         verdicts = Verdicts(query.anchor.bodies, pairs, within=query.within)
-        return verdicts.beside, list(_not_beside(verdicts))
+        is_kept = verdicts.is_beside_unless_parted
+        # Barriers are the dearest to find: of the pairs that fail anyway, only a few are asked.
+        is_told = verdicts.is_close & (np.cumsum(verdicts.is_close & ~is_kept) <= MOST_REJECTED)
+        barriers = verdicts.barriers_of(is_kept | is_told)
+        is_kept = is_kept & (barriers < 0)
+        return is_kept, list(_not_beside(verdicts, is_told & ~is_kept, barriers))
 
     return by_gap(query.anchor, _close_pairs(query, 1)[0], judge)
 
 
-def _not_beside(verdicts: Verdicts) -> Iterator[Rejection]:
-    for index in np.flatnonzero(verdicts.is_close & ~verdicts.beside)[:MOST_REJECTED]:
+def _not_beside(verdicts: Verdicts, chosen: Array, barriers: Array) -> Iterator[Rejection]:
+    for index in np.flatnonzero(chosen)[:MOST_REJECTED]:
         row, part = (int(each[index]) for each in verdicts.pairs)
-        if (barrier := int(verdicts.barriers[index])) >= 0:
+        if (barrier := int(barriers[index])) >= 0:
             yield Rejection(row, part, "parted from it", barrier)
         else:
             is_level = verdicts.is_level[index]

@@ -1,6 +1,6 @@
 """What `a` is to `b`, for any number of pairs. Each verdict is reached once, when asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -56,10 +56,12 @@ class Verdicts:
         result = chosen.copy()
         if count:
             some = Verdicts(self.bodies, self.pairs.take(chosen))
-            if "touches" in vars(self):
-                some.touches = self.touches[chosen]
+            vars(some).update({key: known[chosen] for key, known in self._known()})
             result[chosen] = getattr(some, name)
         return result
+
+    def _known(self) -> Iterator[tuple[str, Array]]:
+        return ((key, vars(self)[key]) for key in ("touches", "rests") if key in vars(self))
 
     def any_of(self, first: str, *others: str) -> Array:
         result: Array = getattr(self, first)
@@ -211,24 +213,32 @@ class Verdicts:
     def is_level(self) -> Array:
         return self._among(self.is_close, nearness.are_level)
 
-    @cached_property
-    def barriers(self) -> Array:
-        """What parts those that are close, or -1."""
-        result = np.full(len(self.is_close), -1)
-        if self.is_close.any() and (asked := self.is_close & ~self.rests).any():
+    def barriers_of(self, chosen: Array) -> Array:
+        """What parts each of the chosen pairs, or -1."""
+        result = np.full(len(chosen), -1)
+        if (asked := chosen & ~self.only(chosen, "rests")).any():
             result[asked] = barriers(self.bodies, self.pairs.take(asked))
             # A cloth does not part a cup from its table.
             result[self.only(result >= 0, "_is_on_or_under")] = -1
         return result
 
     @cached_property
+    def barriers(self) -> Array:
+        return self.barriers_of(self.is_close)
+
+    @cached_property
+    def _is_abreast(self) -> Array:
+        result = self.only(~self.rests & ~self.converse.rests, "is_outside")
+        return result & ~self.only(result, "_is_stacked")
+
+    @cached_property
+    def is_beside_unless_parted(self) -> Array:
+        return self.only(self.is_level, "_is_abreast")
+
+    @cached_property
     def beside(self) -> Array:
-        if not np.count_nonzero(self.is_level):
-            return self.is_level
-        result = self.is_level & (self.barriers < 0) & ~self.rests
-        result &= self.only(result, "is_outside")
-        result &= ~self.only(result, "_is_stacked")
-        return result & ~self.converse.only(result, "rests")
+        result = self.is_beside_unless_parted
+        return result & (self.barriers < 0) if result.any() else result
 
     @cached_property
     def near(self) -> Array:
