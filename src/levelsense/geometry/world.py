@@ -332,7 +332,7 @@ class World:
             raise ValueError("rays must be finite")
         scattered = len(columns[0]) > 1000 and self.next_id > _WORTH_SORTING and targets is None
         order = (
-            _by_place(columns[0])
+            by_place(columns[0])
             if scattered and not are_in_order
             else np.arange(count, dtype=np.int32)
         )
@@ -364,7 +364,7 @@ def _ranges(targets: Array | None) -> Array:
     return _NO_RANGES if targets is None else _rows(targets, np.int32, 2)
 
 
-def _by_place(origins: Array) -> Array:
+def by_place(origins: Array) -> Array:
     """An order in which neighbouring rays follow each other, and so find their nodes in cache."""
     cells = np.zeros(len(origins), np.uint16)
     for column in origins.T[:2]:
