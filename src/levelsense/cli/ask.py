@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from levelsense.cli.options import json_option, unit_option
 from levelsense.cli.progress import showing_progress
-from levelsense.cli.tools import UNIT_HELP
 from levelsense.errors import LevelsenseError, one_line, printable
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ _Said = tuple[dict[str, Any], str, bool]
 @click.argument("level")
 @click.argument("question")
 @click.option("--router", is_flag=True, help="Use no chat model, even if one is set up.")
-@click.option("--unit", help=UNIT_HELP)
-@click.option("--json", "as_json", is_flag=True, help="The same facts as JSON.")
+@unit_option
+@json_option
 def ask(level: str, question: str, router: bool, unit: str | None, as_json: bool) -> int:
     """Answer a question in plain words. It changes nothing."""
     from levelsense.level.mirror import Mirror

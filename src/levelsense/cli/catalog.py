@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
+from levelsense.cli.output import remark
 from levelsense.cli.progress import showing_progress
 from levelsense.cli.subcommands import Said, subcommand
-from levelsense.errors import ArgumentError, one_line, printable
+from levelsense.errors import ArgumentError, printable
 
 if TYPE_CHECKING:
     from levelsense.captions.rows import Row
@@ -161,7 +162,7 @@ def describe(level: "Revision", assets: tuple[str, ...], limit: int | None, redo
             for draft in drafts(level, chosen):
                 done.append(draft)
                 said = draft.text or f"not drafted: {draft.reason}"
-                click.echo(one_line(f"[{len(done)}/{len(chosen)}] {draft.asset}: {said}"), err=True)
+                remark(f"[{len(done)}/{len(chosen)}] {draft.asset}: {said}")
     except StoppedError as error:
         failure = str(error)
     drafted = {each.asset: each.text for each in done if each.text}

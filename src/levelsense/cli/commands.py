@@ -1,6 +1,5 @@
 """Every command. Their modules import nothing heavy at the top, so that help is quick."""
 
-import json
 from pathlib import Path
 
 import click
@@ -13,10 +12,12 @@ from levelsense.cli.improving import gaps, loop
 from levelsense.cli.install import install
 from levelsense.cli.lab import lab
 from levelsense.cli.notes import notes
+from levelsense.cli.options import edits_option, json_option, profile_option, unit_option
+from levelsense.cli.output import report
 from levelsense.cli.override import override
-from levelsense.cli.serve import profile_option, serve
+from levelsense.cli.serve import serve
 from levelsense.cli.snapshot import snapshot
-from levelsense.cli.tools import EDITS_HELP, UNIT_HELP, tool_commands
+from levelsense.cli.tools import tool_commands
 from levelsense.cli.unreal import unreal
 from levelsense.cli.usage import usage
 from levelsense.errors import ArgumentError
@@ -52,8 +53,8 @@ levelsense.add_command(usage)
 
 @levelsense.command()
 @click.argument("level")
-@click.option("--unit", help=UNIT_HELP)
-@click.option("--allow-edits", is_flag=True, help=EDITS_HELP)
+@unit_option
+@edits_option
 @profile_option
 def mcp(level: str, unit: str | None, allow_edits: bool, profile: str) -> None:
     """Serve the tools over MCP, on standard input and output."""
@@ -66,7 +67,7 @@ def mcp(level: str, unit: str | None, allow_edits: bool, profile: str) -> None:
 
 @levelsense.command()
 @click.option("--output", required=True, type=Path, metavar="FILE", help="A new .glb file.")
-@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+@json_option
 def demo(output: Path, as_json: bool) -> None:
     """Write the demo level as a GLB file."""
     from levelsense.demo import build
@@ -81,4 +82,4 @@ def demo(output: Path, as_json: bool) -> None:
         output.write_bytes(data)
     except OSError as error:
         raise ArgumentError(f"cannot write {output}: {error.strerror}") from error
-    click.echo(json.dumps({"output": str(output)}) if as_json else f"wrote {output}")
+    report({"output": str(output)}, [f"wrote {output}"], as_json)

@@ -1,6 +1,5 @@
 """The commands that score an agent on a bank of questions."""
 
-import json
 from collections.abc import Callable
 from datetime import datetime
 from functools import reduce
@@ -8,13 +7,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+import msgspec
 
+from levelsense.cli.options import json_option
+from levelsense.cli.output import remark, report
 from levelsense.cli.progress import showing_progress
-from levelsense.errors import ArgumentError, one_line, printable
+from levelsense.errors import ArgumentError
 
 Work = TypeVar("Work", bound=Callable[..., Any])
 
-_JSON = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 _BANK_OPTIONS = [
     click.option(
         "--seed", type=click.IntRange(0, 10**9), metavar="N", help="Default: a fresh one."
@@ -107,7 +108,7 @@ def evaluation() -> None:
 @evaluation.command()
 @plan_options
 @click.option("--output", type=Path, metavar="FOLDER", help="A new one, or a run to go on with.")
-@_JSON
+@json_option
 def run(output: Path | None, as_json: bool, **options: Any) -> int:
     """Put each question to an agent, and write a report."""
     from levelsense.evaluation import running
@@ -119,21 +120,21 @@ def run(output: Path | None, as_json: bool, **options: Any) -> int:
     stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
     folder = (output or Path("levelsense-eval", stamp)).expanduser().absolute()
     with showing_progress():
-        made = running.run(Plan(**options), folder, lambda e: click.echo(one_line(e), err=True))
+        made = running.run(Plan(**options), folder, remark)
     summary = summary_of(made)
     lines = [*summary_lines(summary), f"report: {folder / REPORT}"]
     if is_partial := bool(summary.about.stopped or summary.overall.outcomes["not_run"]):
         lines.append(f"To go on, run the same again with --output {folder}")
     elif not (options["agent"] or options["command"]):
         lines.append("To score a model, give --agent model or --command")
-    _say(summary, {"folder": str(folder)}, lines, as_json)
+    report(msgspec.to_builtins(summary) | {"folder": str(folder)}, lines, as_json)
     return 130 if summary.about.stopped == running.INTERRUPTED else int(is_partial)
 
 
 @evaluation.command()
 @click.option("--output", required=True, type=Path, metavar="FOLDER", help="A new folder.")
 @_with(_BANK_OPTIONS)
-@_JSON
+@json_option
 def bank(output: Path, seed: int | None, kits: Path | None, split: str, as_json: bool) -> None:
     """Generate levels and questions, for several runs to share."""
     from levelsense.evaluation.choosing import fresh_seed, generated
@@ -148,14 +149,14 @@ def bank(output: Path, seed: int | None, kits: Path | None, split: str, as_json:
     except OSError as error:
         raise ArgumentError(f"cannot write in {folder}: {error.strerror}") from error
     said = {"output": str(folder), "seed": seed, "questions": made}
-    _say(said, {}, [f"wrote {made} questions in {folder}, from seed {seed}"], as_json)
+    report(said, [f"wrote {made} questions in {folder}, from seed {seed}"], as_json)
 
 
 @evaluation.command()
 @click.argument("a", type=Path)
 @click.argument("b", type=Path)
 @click.option("--output", type=Path, metavar="FILE", help="Also write an HTML page.")
-@_JSON
+@json_option
 def compare(a: Path, b: Path, output: Path | None, as_json: bool) -> None:
     """Set two runs side by side, question by question."""
     from levelsense.evaluation import comparing
@@ -167,11 +168,4 @@ def compare(a: Path, b: Path, output: Path | None, as_json: bool) -> None:
     if output:
         write_comparison(comparison, output.expanduser())
         lines.append(f"report: {output}")
-    _say(comparison, {}, lines, as_json)
-
-
-def _say(record: object, more: dict[str, str], lines: list[str], as_json: bool) -> None:
-    import msgspec
-
-    for line in [json.dumps(msgspec.to_builtins(record) | more)] if as_json else lines:
-        click.echo(printable(line))
+    report(msgspec.to_builtins(comparison), lines, as_json)

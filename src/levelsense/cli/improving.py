@@ -1,6 +1,5 @@
 """The commands that find what the tools lack, and have a coding agent add it."""
 
-import json
 import signal
 from datetime import datetime
 from pathlib import Path
@@ -9,9 +8,9 @@ from typing import Any
 import click
 
 from levelsense.cli.evaluation import plan_options
-from levelsense.errors import ArgumentError, one_line, printable
-
-_JSON = click.option("--json", "as_json", is_flag=True, help="As JSON.")
+from levelsense.cli.options import json_option
+from levelsense.cli.output import remark, report
+from levelsense.errors import ArgumentError
 
 
 @click.command()
@@ -19,7 +18,7 @@ _JSON = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 @click.option("--no-log", is_flag=True, help="Leave the call log out.")
 @click.option("--limit", type=click.IntRange(1), default=20, metavar="N", help="Rows. Default: 20.")
 @click.option("--drafts", type=Path, metavar="FILE", help="A new bank of the log's questions.")
-@_JSON
+@json_option
 def gaps(
     runs: tuple[Path, ...], no_log: bool, limit: int, drafts: Path | None, as_json: bool
 ) -> None:
@@ -57,7 +56,7 @@ def gaps(
             else "drafts: none, since no gap has a logged question"
         )
     said = {"gaps": rows, "total": len(found), "questions": asked, "drafts": drafted}
-    click.echo("\n".join(map(printable, [json.dumps(said)] if as_json else lines)))
+    report(said, lines, as_json)
 
 
 @click.command()
@@ -80,7 +79,7 @@ def gaps(
 @click.option("--with-log", is_flag=True, help="Show the coding agent the call log's gaps too.")
 @plan_options
 @click.option("--output", type=Path, metavar="FOLDER", help="A new one, for the journal and runs.")
-@_JSON
+@json_option
 def loop(
     coder: str,
     tests: str | None,
@@ -104,7 +103,7 @@ def loop(
     wishes = Wishes(repository, coder, tests, rounds, minutes, log.read() if with_log else None)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up
     try:
-        work = Loop(Plan(**options), wishes, folder, lambda e: click.echo(one_line(e), err=True))
+        work = Loop(Plan(**options), wishes, folder, remark)
         work.run()
     except OSError as error:
         raise ArgumentError(f"the loop stopped: {error}; make room, or give --output") from error
@@ -119,5 +118,5 @@ def loop(
         "branch": branch,
         "folder": str(folder),
     }
-    click.echo("\n".join(map(printable, [json.dumps(said)] if as_json else lines)))
+    report(said, lines, as_json)
     return int(bool(work.rounds) and not branch)

@@ -1,6 +1,5 @@
 """Puts a plugin into an editor, or the skills into a project."""
 
-import json
 import shutil
 import tempfile
 from importlib.metadata import version
@@ -9,9 +8,11 @@ from zipfile import ZipFile, is_zipfile
 
 import click
 
+from levelsense.cli.options import json_option
+from levelsense.cli.output import report
 from levelsense.cli.progress import showing_progress
 from levelsense.editors.copying import copy_plugin
-from levelsense.errors import ArgumentError, printable
+from levelsense.errors import ArgumentError
 
 _MANIFEST = """schema_version = "1.0.0"
 id = "levelsense"
@@ -36,20 +37,20 @@ def install() -> None:
 
 @install.command()
 @click.argument("project", default=".", type=click.Path(True, file_okay=False, path_type=Path))
-@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+@json_option
 def skill(project: Path, as_json: bool) -> None:
     """Put both skills into PROJECT (default: here), and point to them in its AGENTS.md."""
     from levelsense.skills import install_skills
 
     changed = [str(each) for each in install_skills(project)]
     lines = [f"wrote {each}" for each in changed] or ["already current"]
-    click.echo(json.dumps({"changed": changed}) if as_json else "\n".join(map(printable, lines)))
+    report({"changed": changed}, lines, as_json)
 
 
 @install.command()
 @click.option("--blender", "program", metavar="PATH", help="Which Blender. Default: the one found.")
 @click.option("--zip", "archive", type=Path, metavar="FILE", help="Only write the add-on's file.")
-@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+@json_option
 def blender(program: str | None, archive: Path | None, as_json: bool) -> None:
     """Install and enable the add-on in Blender 4.2 or later."""
     from levelsense.formats.blender.program import BlenderError, find_blender, run_task
@@ -59,18 +60,18 @@ def blender(program: str | None, archive: Path | None, as_json: bool) -> None:
         if archive:
             _save(packed, archive)
             facts = {"output": str(archive)}
-            text = f"wrote {archive}; in Blender's preferences choose Add-ons, Install from Disk"
+            lines = [f"wrote {archive}; in Blender's preferences choose Add-ons, Install from Disk"]
         else:
             try:
                 facts = run_task(find_blender(program), folder, "install", packed, as_user=True)
             except BlenderError as error:
                 raise BlenderError(f"cannot install the add-on: {error}") from error
-            text = (
-                f"installed and enabled in Blender {facts['blender']}: {facts['folder']}\n"
-                "Start Blender, then try: levelsense status blender\n"
-                "If it was open, restart it and see that levelsense is ticked under Add-ons."
-            )
-    click.echo(json.dumps(facts) if as_json else text)
+            lines = [
+                f"installed and enabled in Blender {facts['blender']}: {facts['folder']}",
+                "Start Blender, then try: levelsense status blender",
+                "If it was open, restart it and see that levelsense is ticked under Add-ons.",
+            ]
+    report(facts, lines, as_json)
 
 
 def _pack(folder: Path) -> Path:

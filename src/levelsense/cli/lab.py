@@ -1,21 +1,21 @@
 """The commands of the lab."""
 
-import json
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from levelsense.cli.options import json_option, unit_option
+from levelsense.cli.output import remark, report
 from levelsense.cli.progress import showing_progress
 from levelsense.cli.subcommands import Said, subcommand
-from levelsense.errors import ArgumentError, one_line, printable
+from levelsense.errors import ArgumentError
 
 if TYPE_CHECKING:
     from levelsense.level.revision import Revision
 
 _COUNT = click.IntRange(1, 100)
-_JSON = click.option("--json", "as_json", is_flag=True, help="As JSON.")
 
 
 class _RunsByDefault(click.Group):
@@ -50,8 +50,8 @@ def lab() -> None:
     help="Seconds to wait for a failing endpoint. Default: 60.",
 )
 @click.option("--check", is_flag=True, help="Check the queue, the servers and the model, and stop.")
-@click.option("--unit", help="The file's unit.")
-@_JSON
+@unit_option
+@json_option
 def run(
     queue: Path,
     output: Path | None,
@@ -77,16 +77,14 @@ def run(
         if trouble:
             if check:
                 raise ArgumentError(trouble)
-            click.echo(one_line(f"[lab] {trouble}. The night goes on, and tries again"), err=True)
+            remark(f"[lab] {trouble}. The night goes on, and tries again")
         if check:
-            click.echo(json.dumps({"ready": True}) if as_json else "ready")
+            report({"ready": True}, ["ready"], as_json)
             return 0
-        click.echo(
-            printable(f"[lab] at work in {folder}; it is safe to stop, and to run again"), err=True
-        )
+        remark(f"[lab] at work in {folder}; it is safe to stop, and to run again")
         for each in night.run():
             said = f"[{each.experiment} {each.strategy}.{each.attempt}] {each.result}"
-            click.echo(one_line(f"{said}: {each.reason}"), err=True)
+            remark(f"{said}: {each.reason}")
         write_report(folder, page := folder / "report.html")
         last, level, undone = night.standings().values(), night.result(), night.about.undone
     rows = [{"id": each.experiment, "result": each.result, "reason": each.reason} for each in last]
@@ -94,19 +92,16 @@ def run(
     lines = ["{result} {id}: {reason}".format(**each) for each in rows]
     lines += [f"later work undid {name}: {reason}" for name, reason in undone.items()]
     lines += [f"{name}: {path}" for name, path in paths.items() if path]
-    for line in (
-        [json.dumps({"experiments": rows, "undone": undone, **paths})] if as_json else lines
-    ):
-        click.echo(printable(line))
+    report({"experiments": rows, "undone": undone, **paths}, lines, as_json)
     return int(any(each.result != "PASS" for each in last))
 
 
-@lab.command()
+@lab.command("report")
 @click.argument("queue", type=Path)
 @click.option("--output", type=Path, metavar="FILE", help="Default: report.html, in the night.")
 @click.option("--judge", is_flag=True, help="Have the [judge] model review the evidence.")
-@_JSON
-def report(queue: Path, output: Path | None, judge: bool, as_json: bool) -> None:
+@json_option
+def write_page(queue: Path, output: Path | None, judge: bool, as_json: bool) -> None:
     """Write one HTML page of a night's evidence. Give its queue, folder or journal."""
     from levelsense.lab.folder import folder_for
     from levelsense.lab.report import write_report
@@ -116,9 +111,9 @@ def report(queue: Path, output: Path | None, judge: bool, as_json: bool) -> None
     with showing_progress():
         reviews = write_report(folder, page, is_judged=judge)
     for reason in {each.text for each in reviews if not each.model}:
-        click.echo(one_line(f"not reviewed: {reason}"), err=True)
+        remark(f"not reviewed: {reason}")
     said = {"output": str(page), "reviewed": sum(bool(each.model) for each in reviews)}
-    click.echo(json.dumps(said) if as_json else printable(f"wrote {page}"))
+    report(said, [f"wrote {page}"], as_json)
 
 
 @subcommand(lab, "keep")

@@ -4,13 +4,15 @@ import sys
 
 import click
 
+from levelsense.cli.options import unit_option
+from levelsense.cli.output import say
 from levelsense.errors import ArgumentError, printable
 
 
 @click.command()
 @click.argument("level")
 @click.argument("target")
-@click.option("--unit", help="The file's unit: cm, m, or the metres in one unit.")
+@unit_option
 def override(level: str, target: str, unit: str | None) -> None:
     """Accept a thing that failed the design gate. For a person, at a terminal."""
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -30,7 +32,7 @@ def override(level: str, target: str, unit: str | None) -> None:
             f"no design verdict stands against {place.handle} as it now is; run verify"
         )
     for label, text in ("Asked", refusal.question), ("Said", refusal.said), ("See", refusal.image):
-        click.echo(printable(f"{label}: {text}"))
+        say(f"{label}: {text}")
     reason = click.prompt("Why is it right all the same?")
     click.confirm(printable(f"Accept {place.handle}, and record that under your name?"), abort=True)
     refusals.override(revision, refusal, reason)

@@ -7,17 +7,11 @@ import sys
 
 import click
 
+from levelsense.cli.options import edits_option, profile_option, unit_option
 from levelsense.cli.progress import showing_progress
 from levelsense.errors import ArgumentError
 
 _STRONG = 16  # characters
-
-profile_option = click.option(
-    "--profile",
-    type=click.Choice(["full", "slim"]),
-    default="full",
-    help="slim lists only a few tools, for the smallest models.",
-)
 
 
 @click.command()
@@ -30,8 +24,8 @@ profile_option = click.option(
     help="A secret that every caller must give; needed off loopback. Or set LEVELSENSE_TOKEN.",
 )
 @click.option("--allow-host", multiple=True, metavar="NAME", help="Another name of this server.")
-@click.option("--unit", help="The file's unit: cm, m, or the metres in one unit.")
-@click.option("--allow-edits", is_flag=True, help="Let place edit a live level.")
+@unit_option
+@edits_option
 @profile_option
 def serve(
     level: str,

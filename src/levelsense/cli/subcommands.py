@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
+from levelsense.cli.options import json_option, unit_option
+from levelsense.cli.output import say
 from levelsense.cli.progress import showing_progress
-from levelsense.errors import printable
 
 # What a command has to say: as JSON, and as lines of text.
 Said = tuple[dict[str, Any], list[str]]
@@ -25,14 +26,11 @@ def subcommand(group: click.Group, name: str) -> Callable[[Callable[..., Said]],
             with showing_progress():
                 revision = Mirror(level, unit).revision()
             data, lines = work(revision, **arguments)
-            for line in [json.dumps(data, ensure_ascii=False)] if as_json and data else lines:
-                click.echo(printable(line))
+            say(*([json.dumps(data, ensure_ascii=False)] if as_json and data else lines))
             return int(bool(data.get("failed")))
 
         made = group.command(name)(run)
         made.params.insert(0, click.Argument(["level"]))
-        made.params.append(click.Option(["--unit"], help="The file's unit."))
-        made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="As JSON."))
-        return made
+        return json_option(unit_option(made))
 
     return declare

@@ -6,12 +6,10 @@ from importlib import import_module
 
 import click
 
+from levelsense.cli.options import edits_option, json_option, unit_option
 from levelsense.cli.progress import showing_progress
 from levelsense.errors import printable
 from levelsense.tools.signatures import Signature, read_signatures
-
-UNIT_HELP = "The file's unit: cm, m, or the metres in one unit."
-EDITS_HELP = "Let place edit a live level, or write a new file."
 
 
 def tool_commands() -> list[click.Command]:
@@ -66,16 +64,11 @@ def _command(signature: Signature) -> click.Command:
             if each.is_positional
             else click.Option([flag], help=each.help, metavar=metavar)
         )
-    if signature.edits:
-        parameters.append(click.Option(["--allow-edits"], is_flag=True, help=EDITS_HELP))
-    parameters.append(click.Option(["--unit"], help=UNIT_HELP))
-    parameters.append(
-        click.Option(["--json", "as_json"], is_flag=True, help="The same facts as JSON.")
-    )
-    return _ToolCommand(
+    command = _ToolCommand(
         signature.name.replace("_", "-"),
         params=parameters,
         callback=run,
         help=signature.description,
         context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
     )
+    return json_option(unit_option(edits_option(command) if signature.edits else command))

@@ -1,18 +1,18 @@
 """The commands for Unreal: installing the plugin, and exporting a whole map."""
 
-import json
 from pathlib import Path
 
 import click
 
 from levelsense.cli.install import install
+from levelsense.cli.options import json_option
+from levelsense.cli.output import report
 from levelsense.cli.progress import showing_progress
-from levelsense.errors import printable
 
 
 @install.command("unreal")
 @click.argument("project", type=Path)
-@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+@json_option
 def install_unreal(project: Path, as_json: bool) -> None:
     """Put the plugin into a project of Unreal 5.4 or later, or upgrade it."""
     from levelsense.bridge.unreal import installing
@@ -20,13 +20,11 @@ def install_unreal(project: Path, as_json: bool) -> None:
 
     found = Project(project)
     changed = installing.install(found)
-    if as_json:
-        click.echo(json.dumps({"folder": str(found.plugin), "changed": changed}))
-        return
-    click.echo(printable(f"{'installed' if changed else 'already current:'} {found.plugin}"))
+    lines = [f"{'installed' if changed else 'already current:'} {found.plugin}"]
     if changed:
-        click.echo("Start or restart the editor, and run Tools > levelsense Self-Check once.")
-    click.echo(printable(f'With the editor open, try: levelsense status "{found.folder}"'))
+        lines.append("Start or restart the editor, and run Tools > levelsense Self-Check once.")
+    lines.append(f'With the editor open, try: levelsense status "{found.folder}"')
+    report({"folder": str(found.plugin), "changed": changed}, lines, as_json)
 
 
 @click.group()
@@ -52,7 +50,7 @@ def unreal() -> None:
     metavar="SECONDS",
     help="Stop the editor after this long with no progress. Default: 3600.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Report as JSON.")
+@json_option
 def export(
     project: Path,
     name: str,
@@ -75,14 +73,12 @@ def export(
         result = exporting.export(
             found, path, output.expanduser().absolute(), program, all_layers, timeout
         )
-    if as_json:
-        click.echo(json.dumps({"output": str(output), "map": path, **result}))
-        return
-    click.echo(printable(f"wrote {output}: {result['actors']:,} actors of {path}"))
+    lines = [f"wrote {output}: {result['actors']:,} actors of {path}"]
     if result["skipped"]:
-        click.echo(f"not exported: {result['skipped']:,}, which levelsense status lists")
+        lines.append(f"not exported: {result['skipped']:,}, which levelsense status lists")
     if result["unknown"]:
         advice = "" if all_layers else "; if they are in unloaded data layers, add --all-layers"
-        click.echo(
+        lines.append(
             f"actors that did not load, and whose places are unknown: {result['unknown']:,}{advice}"
         )
+    report({"output": str(output), "map": path, **result}, lines, as_json)

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import click
 
-from levelsense.errors import ArgumentError, printable
+from levelsense.cli.options import json_option
+from levelsense.cli.output import report, say
+from levelsense.errors import ArgumentError
 
 _CLIENTS = "claude", "cursor"
 
@@ -18,7 +20,7 @@ def usage() -> None:
 
 
 @usage.command()
-@click.option("--json", "as_json", is_flag=True, help="As JSON.")
+@json_option
 def status(as_json: bool) -> None:
     """Say whether the log is on, where it is and what it holds."""
     from levelsense.usage import clients, log, turns
@@ -36,18 +38,13 @@ def status(as_json: bool) -> None:
         "unread_lines": kept.unread,
         "bytes": kept.size,
     }
-    if as_json:
-        click.echo(
-            json.dumps({"on": is_on, "folder": str(usage_folder()), "hooks": hooks} | counts)
-        )
-        return
     lines = [
         "log: on" if is_on else f"log: off; {log.how_to_switch_on()}",
         f"folder: {usage_folder()}",
         f"hooks: {', '.join(hooks) or 'none; levelsense usage hook adds one'}",
         *(f"{name.replace('_', ' ')}: {count:,}" for name, count in counts.items()),
     ]
-    click.echo("\n".join(map(printable, lines)))
+    report({"on": is_on, "folder": str(usage_folder()), "hooks": hooks} | counts, lines, as_json)
 
 
 @usage.command()
@@ -59,7 +56,7 @@ def rate(score: int, comment: tuple[str, ...]) -> None:
 
     with _explained():
         last = log.rate(score, " ".join(comment))
-    click.echo(printable(f"rated {score}: {last.question or f'{last.tool} {last.arguments}'}"))
+    say(f"rated {score}: {last.question or f'{last.tool} {last.arguments}'}")
 
 
 @usage.command()
@@ -69,7 +66,7 @@ def erase() -> None:
 
     with _explained():
         folder.erase()
-    click.echo(printable(f"erased the log in {folder.usage_folder()}"))
+    say(f"erased the log in {folder.usage_folder()}")
 
 
 @usage.command()
@@ -88,9 +85,9 @@ def hook(client: str, file: Path | None, only_print: bool, remove: bool) -> None
     path = file or clients.settings_file(client)
     has_changed = clients.install(client, path, remove=remove)
     said = ("not in", "removed from") if remove else ("already in", "added to")
-    click.echo(printable(f"{said[has_changed]} {path}"))
+    say(f"{said[has_changed]} {path}")
     if not remove and not user_settings().usage.log:
-        click.echo(printable(f"It keeps nothing while the log is off; {log.how_to_switch_on()}"))
+        say(f"It keeps nothing while the log is off; {log.how_to_switch_on()}")
 
 
 @contextmanager
