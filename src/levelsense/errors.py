@@ -1,7 +1,7 @@
 """The errors that users see. Each message is one line: the cause, then the next step."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -34,3 +34,16 @@ def nearest(word: str, choices: Iterable[str], closeness: float = 0.6) -> list[s
     spellings = {choice.casefold(): choice for choice in choices}
     matches = get_close_matches(word.casefold(), spellings, n=5, cutoff=closeness)
     return [spellings[match] for match in matches]
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """The end of a sentence that refuses `word`: a guess, or else a full stop."""
+    guesses = nearest(word, choices)
+    return f"; did you mean {guesses[0]}?" if guesses else "."
+
+
+def check_keys(keys: Iterable[str], valid: Collection[str]) -> None:
+    for key in keys:
+        if key not in valid:
+            guess, listed = did_you_mean(key, valid), ", ".join(valid)
+            raise ArgumentError(f"there is no key {key!r:.40}{guess} The keys are {listed}")

@@ -15,7 +15,7 @@ from mcp.client.stdio import stdio_client
 from mcp.server.lowlevel import Server
 
 from levelsense.agent.calls import Call, plain_name
-from levelsense.errors import LevelsenseError, nearest, one_line
+from levelsense.errors import LevelsenseError, did_you_mean, one_line
 
 OWN = ""  # the name of the server whose tools keep their own names
 
@@ -64,7 +64,7 @@ class _Link(NamedTuple):
 
 def no_such_tool(name: str, offers: list[Offer]) -> Result:
     names = [each.name for each in offers]
-    guess = "".join(f"; did you mean {each}?" for each in nearest(name, names)[:1]) or "."
+    guess = did_you_mean(name, names)
     return Result(f"there is no tool {name!r:.60}{guess} The tools are {', '.join(names)}", True)
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeAlias, get_args
 import msgspec
 from msgspec import Meta
 
-from levelsense.errors import ArgumentError, nearest
+from levelsense.errors import ArgumentError, did_you_mean
 from levelsense.gsdl.budget import LEAST_BUDGET
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
@@ -97,7 +97,7 @@ class Argument:
 
 
 def unknown_argument(tool: str, name: str, valid: list[str]) -> ArgumentError:
-    guess = "".join(f"; did you mean {each}?" for each in nearest(name, valid)[:1]) or "."
+    guess = did_you_mean(name, valid)
     return ArgumentError(f"{tool} has no argument {name!r:.60}{guess} It takes: {', '.join(valid)}")
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from levelsense.errors import ArgumentError, nearest
+from levelsense.errors import ArgumentError, did_you_mean
 from levelsense.facts.audit import Audit, audit_of
 from levelsense.gsdl.budget import DEFAULT_BUDGET
 from levelsense.level.revision import Revision
@@ -44,5 +44,5 @@ def _one_of(word: str, choices: list[str], what: str) -> str:
     spelling = re.sub(r"[\s-]+", "_", word.strip().casefold())
     if (found := spelling if spelling in choices else spelling.removesuffix("s")) in choices:
         return found
-    guess = "".join(f"; did you mean {each}?" for each in nearest(spelling, choices)[:1]) or "."
+    guess = did_you_mean(spelling, choices)
     raise ArgumentError(f"there is no {what} {word!r:.60}{guess} Give {', '.join(choices)}")

@@ -4,7 +4,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from levelsense.arrays import Array
-from levelsense.errors import ArgumentError, nearest
+from levelsense.errors import ArgumentError, did_you_mean
 from levelsense.facts import viewpoints
 from levelsense.facts.plan import PlanView
 from levelsense.facts.view import View
@@ -88,7 +88,7 @@ def _sought(level: Revision, target: str) -> tuple[str, Array]:
 def _one_of(name: str, given: str, valid: tuple[str, ...]) -> str:
     word = given.strip().casefold()
     if (word := _SPELLINGS.get(word, word)) not in valid:
-        guess = "".join(f"; did you mean {each}?" for each in nearest(word, valid)[:1]) or "."
+        guess = did_you_mean(word, valid)
         raise ArgumentError(f"there is no {name} {given!r:.60}{guess} Give {', '.join(valid)}")
     return word
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from levelsense.errors import ArgumentError, nearest
+from levelsense.errors import ArgumentError, did_you_mean
 from levelsense.facts.plan import OVERLAYS, PlanView
 from levelsense.level.revision import Revision
 from levelsense.places.resolve import resolve
@@ -46,7 +46,7 @@ def _overlays(word: str) -> tuple[str, ...]:
         return (plural,)
     if word in ("route", "routes", "path"):
         raise ArgumentError("a route needs both ends; give show as: route START to END")
-    guess = "".join(f"; did you mean {each}?" for each in nearest(word, OVERLAYS)[:1]) or "."
+    guess = did_you_mean(word, OVERLAYS)
     raise ArgumentError(
         f"a plan cannot show {word!r:.60}{guess} "
         f"Give {', '.join(OVERLAYS)}, all, none, or a route as: route START to END"

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from levelsense.errors import ArgumentError, nearest
+from levelsense.errors import ArgumentError, check_keys
 from levelsense.evaluation.bank.records import (
     Absent,
     Bank,
@@ -68,26 +68,19 @@ class _Entry(_Shared, frozen=True, kw_only=True):
 
 
 def bank_from(document: dict[str, Any]) -> Bank:
-    _check_keys(document, _File)
+    check_keys(document, _File.__struct_fields__)
     file = msgspec.convert(document, _File)
     shared = {key: document[key] for key in _Shared.__struct_fields__ if key in document}
     questions = []
     for number, own in enumerate(file.question, 1):
         fields = {"id": number} | shared | own
         try:
-            _check_keys(fields, _Entry)
+            check_keys(fields, _Entry.__struct_fields__)
             questions.append(_question(msgspec.convert(fields, _Entry)))
         except (ArgumentError, msgspec.ValidationError) as error:
             cause = str(error).replace("$.", "")
             raise ArgumentError(f"question {str(fields['id'])!r:.60}: {cause}") from error
     return Bank(tuple(questions), file.about)
-
-
-def _check_keys(fields: dict[str, Any], kind: type[Record]) -> None:
-    valid = kind.__struct_fields__
-    for key in [each for each in fields if each not in valid]:
-        guess = "".join(f"; did you mean {each}?" for each in nearest(key, valid)[:1]) or "."
-        raise ArgumentError(f"there is no key {key!r:.40}{guess} The keys are {', '.join(valid)}")
 
 
 def _question(entry: _Entry) -> Question:
