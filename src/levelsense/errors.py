@@ -1,8 +1,10 @@
 """The errors that users see. Each message is one line: the cause, then the next step."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class LevelsenseError(Exception):
@@ -15,6 +17,15 @@ class LevelError(LevelsenseError):
 
 class ArgumentError(LevelsenseError):
     """A tool was called with an argument that it cannot use."""
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Reports the system's refusal as the user's to mend."""
+    try:
+        yield
+    except OSError as error:
+        raise ArgumentError(f"cannot write {path}: {error.strerror}") from error
 
 
 def printable(text: str) -> str:

@@ -20,7 +20,7 @@ from levelsense.cli.snapshot import snapshot
 from levelsense.cli.tools import tool_commands
 from levelsense.cli.unreal import unreal
 from levelsense.cli.usage import usage
-from levelsense.errors import ArgumentError
+from levelsense.errors import ArgumentError, writing_to
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -75,11 +75,9 @@ def demo(output: Path, as_json: bool) -> None:
     if output.suffix.lower() != ".glb":
         raise ArgumentError(f"the demo is a GLB file; give a name that ends in .glb, not {output}")
     data = build()
-    try:
+    with writing_to(output):
         if output.exists() and output.stat().st_size and output.read_bytes() != data:
             raise ArgumentError(f"{output} exists and is not the demo; give a new name")
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_bytes(data)
-    except OSError as error:
-        raise ArgumentError(f"cannot write {output}: {error.strerror}") from error
     report({"output": str(output)}, [f"wrote {output}"], as_json)

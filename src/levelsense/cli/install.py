@@ -12,7 +12,7 @@ from levelsense.cli.options import json_option
 from levelsense.cli.output import report
 from levelsense.cli.progress import showing_progress
 from levelsense.editors.copying import copy_plugin
-from levelsense.errors import ArgumentError
+from levelsense.errors import ArgumentError, writing_to
 
 _MANIFEST = """schema_version = "1.0.0"
 id = "levelsense"
@@ -86,13 +86,11 @@ def _save(packed: Path, archive: Path) -> None:
         raise ArgumentError(
             f"the add-on is a ZIP file; give a name that ends in .zip, not {archive}"
         )
-    try:
+    with writing_to(archive):
         if archive.exists() and not _is_ours(archive):
             raise ArgumentError(f"{archive} exists and is not the add-on; give a new name")
         archive.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(packed, archive)
-    except OSError as error:
-        raise ArgumentError(f"cannot write {archive}: {error.strerror}") from error
 
 
 def _is_ours(archive: Path) -> bool:

@@ -8,7 +8,8 @@ import click
 import msgspec
 
 from levelsense.cli.subcommands import Said, subcommand
-from levelsense.errors import ArgumentError
+from levelsense.editors.shared.files import write_atomically
+from levelsense.errors import ArgumentError, writing_to
 
 if TYPE_CHECKING:
     from levelsense.level.revision import Revision
@@ -49,12 +50,8 @@ def export_notes(level: "Revision", output: Path) -> Said:
     owner = owner_of(level)
     if output.exists() and not set(files.read_notes(output)) <= set(book.history(owner)):
         raise ArgumentError(f"{output} has notes that this level lacks; import it first")
-    try:
-        unfinished = output.with_name(f"{output.name}.partial")
-        unfinished.write_bytes(files.exported(owner))
-        unfinished.replace(output)
-    except OSError as error:
-        raise ArgumentError(f"cannot write {output}: {error.strerror}") from error
+    with writing_to(output):
+        write_atomically(output, [files.exported(owner)])
     return {"output": str(output)}, [f"wrote {output}"]
 
 

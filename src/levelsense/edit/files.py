@@ -13,7 +13,7 @@ from levelsense.arrays import compose
 from levelsense.edit.change import Change
 from levelsense.edit.preview import beside
 from levelsense.edit.shape import yawed
-from levelsense.errors import ArgumentError
+from levelsense.errors import ArgumentError, writing_to
 from levelsense.formats import readers
 from levelsense.formats.assemble import assemble
 from levelsense.formats.edits import Edit, inverse
@@ -57,11 +57,9 @@ def drafted(level: Revision, change: Change, output: Path) -> Iterator[tuple[Pat
     draft = output.with_name(f".{uuid.uuid4().hex[:12]}.partial{output.suffix.lower()}")
     made = [each for each in output.parents if not each.exists()]
     try:
-        try:
+        with writing_to(output):
             output.parent.mkdir(parents=True, exist_ok=True)
             _write(level, change, draft)
-        except OSError as error:
-            raise ArgumentError(f"cannot write {output}: {error.strerror}") from error
         yield draft, beside(level, assemble(readers.read(draft, level.settings), level.settings))
     finally:
         if os.path.lexists(draft):

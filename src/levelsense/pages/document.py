@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from levelsense.editors.shared.files import write_atomically
-from levelsense.errors import ArgumentError
+from levelsense.errors import ArgumentError, writing_to
 from levelsense.pages.markup import Child, Markup, tag
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -25,18 +25,14 @@ def document(kind: str, title: str, *body: Child) -> str:
 
 def check_is_free(output: Path, kind: str) -> None:
     """Only a report of the same kind is written over."""
-    try:
+    with writing_to(output):
         if output.exists() and not output.read_bytes().startswith(_start(kind).encode()):
             raise ArgumentError(f"{output} exists and is no report of {kind}; give a new name")
-    except OSError as error:
-        raise ArgumentError(f"cannot write {output}: {error.strerror}") from error
 
 
 def write_page(output: Path, page: str) -> None:
-    try:
+    with writing_to(output):
         write_atomically(output, [page.encode()])
-    except OSError as error:
-        raise ArgumentError(f"cannot write {output}: {error.strerror}") from error
 
 
 def badge(words: str, tone: str) -> Markup:
