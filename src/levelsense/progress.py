@@ -2,6 +2,8 @@
 
 import logging
 
+NOT_READY = "not ready yet"  # how an MCP error begins when the same call is to be made again
+
 _log = logging.getLogger("levelsense")
 _stage = ""
 

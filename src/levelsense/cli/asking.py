@@ -29,7 +29,7 @@ _TASK = "Answer the user's question in a sentence or two, or say that the tools 
 
 class _Reading(Access):
     def call(self, mirror: Mirror, tool: Tool[Any], arguments: Mapping[str, Any]) -> Reply:
-        if tool.edits or tool.writes:
+        if not tool.only_reads:
             raise ArgumentError(f"{tool.name} is off, since a question changes nothing")
         return super().call(mirror, tool, arguments)
 

@@ -10,14 +10,13 @@ from levelsense.agent.model import BYTES_A_TOKEN
 from levelsense.agent.toolbox import Offer, Result, ServerError, Toolbox, Tools
 from levelsense.evaluation.hosting import FACTS
 from levelsense.evaluation.records import Step, Tokens
-
-_NOT_READY = "not ready yet"
+from levelsense.progress import NOT_READY
 
 
 def patiently(tools: Tools, call: Call, deadline: float) -> Result:
     while True:
         result = tools.call(call, deadline)
-        if not (result.is_error and result.text.startswith(_NOT_READY)):
+        if not (result.is_error and result.text.startswith(NOT_READY)):
             return result
 
 

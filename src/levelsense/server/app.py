@@ -78,11 +78,11 @@ def create_server(
         arguments = call.arguments or {}
         key = call.name, repr(sorted(arguments.items()))
         future = unreported.get(key) or in_background(lambda: answer(call.name, arguments))
-        if (tool := TOOLS.get(call.name)) and (tool.edits or tool.writes):
+        if (tool := TOOLS.get(call.name)) and not tool.only_reads:
             unreported[key] = future
         if not await _ends_in_time(future, context):
             return _error(
-                f"not ready yet: {progress.current()}. Nothing was answered, and the work "
+                f"{progress.NOT_READY}: {progress.current()}. Nothing was answered, and the work "
                 "goes on; make the same call again"
             )
         if unreported.get(key) is future:

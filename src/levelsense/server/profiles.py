@@ -84,8 +84,8 @@ def _declared(tool: Tool[Any], listed: tuple[str, ...], access: Access) -> types
         input_schema={**schema, "required": required} if required else schema,
         # A tool that says nothing is taken to be destructive.
         annotations=(
-            types.ToolAnnotations(destructive_hint=tool.edits)
-            if tool.edits or tool.writes
-            else types.ToolAnnotations(read_only_hint=True)
+            types.ToolAnnotations(read_only_hint=True)
+            if tool.only_reads
+            else types.ToolAnnotations(destructive_hint=tool.edits)
         ),
     )

@@ -48,6 +48,10 @@ class Tool(Generic[Parameters]):
         self._function: Callable[..., Any] = function
         self._phrase = phrase
 
+    @property
+    def only_reads(self) -> bool:
+        return not (self.edits or self.writes)
+
     def call(self, mirror: Mirror, given: Mapping[str, Any]) -> Reply:
         arguments = check_arguments(self.name, self.arguments, given)
         time = arguments.pop(_TIME.name) if self.shares_time else None

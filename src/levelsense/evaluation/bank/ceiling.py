@@ -16,8 +16,6 @@ from levelsense.evaluation.bank.records import Level, Prose, Question, Reading
 if TYPE_CHECKING:
     from levelsense.tools.level import Level as OpenLevel
 
-__all__ = ["Outcome", "ceiling", "filled", "prepare", "read_answer"]
-
 
 class Outcome(Struct, kw_only=True):
     id: str
@@ -60,7 +58,7 @@ def _outcome(question: Question, level: "OpenLevel") -> Outcome:
     given, expected, reading = None, question.expected, question.reading or Reading("")
     try:
         for call in question.calls:
-            if call.tool not in TOOLS or call.tool in ("place", "remember"):
+            if call.tool not in TOOLS or not TOOLS[call.tool].only_reads:
                 raise ArgumentError(f"{call.tool!r:.40} is no tool that only answers")
             reply = getattr(level, call.tool)(**filled(call, reply))
             texts.append(str(reply))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from levelsense.evaluation.bank.records import Unanswerable
 from levelsense.evaluation.improving.episodes import Episode, Move
+from levelsense.progress import NOT_READY
 
 WEIGHTS = {
     "wrong": 5,
@@ -23,8 +24,7 @@ LONGEST_CHAIN = 3  # guide, and the two calls that a question should need
 ROUTING = "Route questions"  # the table parts these by their words
 
 _UNROUTED = re.compile(r"^guide none\b(?! or\b)", re.MULTILINE)
-_NOT_READY = "not ready yet"
-_COMPILING = f"{_NOT_READY}: compiling"  # happens once, whatever the tool
+_COMPILING = f"{NOT_READY}: compiling"  # happens once, whatever the tool
 _VALUES = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|\S*[\d/\\]\S*""")
 
 
@@ -35,7 +35,7 @@ class Sign(NamedTuple):
 
 def signs_of(episode: Episode) -> set[Sign]:
     made = [each for each in episode.moves if not each.reply.startswith(_COMPILING)]
-    moves = [each for each in made if not each.reply.startswith(_NOT_READY)]
+    moves = [each for each in made if not each.reply.startswith(NOT_READY)]
     return {*_of_failures(made), *_of_effort(moves), *_of_result(episode, moves)}
 
 
@@ -48,7 +48,7 @@ def _of_failures(moves: list[Move]) -> Iterator[Sign]:
 
 
 def _remedy(move: Move) -> str:
-    if move.reply.startswith(_NOT_READY):
+    if move.reply.startswith(NOT_READY):
         return f"Answer {move.tool} in time"
     if move.reply.startswith("there is no tool"):
         return f"A tool called {move.tool:.40}"
