@@ -1,11 +1,9 @@
-"""Tools of this process, as an MCP server that another program can start.
+"""An MCP server of this process, for another program to start as if it were its own.
 
 What that program starts is a relay, which knows a port and nothing of what is served.
 """
 
-import base64
 import hmac
-import math
 import secrets
 import socket
 import socketserver
@@ -16,12 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import anyio
-import mcp_types as types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-
-from levelsense.agent.calls import Call
-from levelsense.agent.toolbox import Tools
 
 
 class Hatch(socketserver.ThreadingTCPServer):
@@ -52,31 +46,6 @@ class Hatch(socketserver.ThreadingTCPServer):
             if hmac.compare_digest(incoming.readline(64).strip().encode(), self._secret.encode()):
                 self.links.append(request)
                 anyio.run(serve)
-
-
-def server_of(
-    name: str, instructions: str, tools: Tools, deadline: float = math.inf
-) -> Server[Any]:
-    async def list_tools(context: Any, parameters: Any) -> types.ListToolsResult:
-        listed = [
-            types.Tool(
-                name=e.name, description=e.description, input_schema=e.schema, annotations=e.hints
-            )
-            for e in tools.offers
-        ]
-        return types.ListToolsResult(tools=listed)
-
-    async def call_tool(context: Any, asked: types.CallToolRequestParams) -> types.CallToolResult:
-        call = Call(asked.name, asked.arguments or {})
-        result = await anyio.to_thread.run_sync(tools.call, call, deadline, abandon_on_cancel=True)
-        blocks: list[types.ContentBlock] = [types.TextContent(text=result.text)]
-        blocks += [
-            types.ImageContent(data=base64.b64encode(each).decode(), mime_type="image/png")
-            for each in result.pictures
-        ]
-        return types.CallToolResult(content=blocks, is_error=result.is_error)
-
-    return Server(name, instructions=instructions, on_list_tools=list_tools, on_call_tool=call_tool)
 
 
 @contextmanager

@@ -3,22 +3,17 @@
 It reads the same level as our tools do, in the units and axes of the questions.
 """
 
-import inspect
-import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
-import mcp_types as types
 import msgspec
 import numpy as np
 from mcp.server.lowlevel import Server
 
-from levelsense.agent.calls import Call
-from levelsense.agent.hatch import server_of
-from levelsense.agent.toolbox import Offer, Result, no_such_tool
-from levelsense.arrays import Array
-from levelsense.errors import ArgumentError, LevelsenseError
+from levelsense.agent.methods import MethodTools
+from levelsense.agent.serving import server_of
+from levelsense.arrays import Array, box_around
+from levelsense.errors import ArgumentError
 from levelsense.facts.things import object_detail
 from levelsense.formats.edits import turn_and_scale
 from levelsense.level.mirror import Mirror
@@ -73,8 +68,7 @@ class _Editor:
             box = scene.fixture_box(row)
         else:
             is_below = scene.nodes.below(scene.sites.nodes[row])[scene.objects.nodes]
-            boxes = scene.objects.bounds[is_below]
-            box = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+            box = box_around(scene.objects.bounds[is_below])
         return {"min": _rounded(box[0]), "max": _rounded(box[1])}
 
     def get_properties(self, actor: str) -> Any:
@@ -134,41 +128,6 @@ def _rounded(values: Array) -> list[float]:
     return (np.round(values, 3) + 0.0).tolist()
 
 
-class _Tools:
-    def __init__(self, editor: _Editor) -> None:
-        names = [each for each in vars(_Editor) if not each.startswith("_")]
-        self._methods: dict[str, Callable[..., Any]] = {e: getattr(editor, e) for e in names}
-        self._arguments = {name: _struct_of(each) for name, each in self._methods.items()}
-        self.offers = [self._offer(each) for each in names]
-
-    def call(self, call: Call, deadline: float) -> Result:
-        if call.name not in self._methods:
-            return no_such_tool(call.name, self.offers)
-        try:
-            given = {key: _mended(key, each) for key, each in call.arguments.items()}
-            arguments = msgspec.convert(given, self._arguments[call.name], strict=False)
-            value = self._methods[call.name](**msgspec.structs.asdict(arguments))
-        except (msgspec.ValidationError, LevelsenseError) as error:
-            return Result(str(error), True)
-        if isinstance(value, bytes):
-            return Result("a picture", pictures=(value,))
-        return Result(json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str))
-
-    def _offer(self, name: str) -> Offer:
-        (schema,) = msgspec.json.schema(self._arguments[name])["$defs"].values()
-        listed = {key: schema[key] for key in ("type", "properties", "required") if schema.get(key)}
-        hints = types.ToolAnnotations(read_only_hint=True)
-        return Offer(name, self._methods[name].__doc__ or "", listed, hints=hints)
-
-
-def _struct_of(method: Callable[..., Any]) -> type[msgspec.Struct]:
-    fields: list[Any] = [
-        (each.name, each.annotation, *([] if each.default is each.empty else [each.default]))
-        for each in inspect.signature(method).parameters.values()
-    ]
-    return msgspec.defstruct(method.__name__, fields, forbid_unknown_fields=True)
-
-
 def _mended(key: str, value: Any) -> Any:
     """Our own tools take a point as text too."""
     if isinstance(value, str) and key not in ("name", "actor", "page"):
@@ -177,4 +136,4 @@ def _mended(key: str, value: Any) -> Any:
 
 
 def baseline_server(mirror: Mirror) -> Server[Any]:
-    return server_of("baseline stand-in", INSTRUCTIONS, _Tools(_Editor(mirror)))
+    return server_of("baseline stand-in", INSTRUCTIONS, MethodTools(_Editor(mirror), _mended))

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from levelsense.agent.command import Command, run_program
-from levelsense.agent.hatch import open_hatch, server_of
+from levelsense.agent.hatch import open_hatch
+from levelsense.agent.serving import server_of
 from levelsense.evaluation.agents.ending import Ending, prompt_for
 from levelsense.evaluation.bank.records import Question
 from levelsense.evaluation.meter import Meter
