@@ -35,6 +35,11 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
 
 
+def json_line(value: object) -> str:
+    """Letters of any script stay readable."""
+    return printable(json.dumps(value, ensure_ascii=False))
+
+
 def one_line(message: str) -> str:
     """A message may quote a level's own text, which is not to be trusted with its length."""
     return printable(message if len(message) <= 900 else f"{message[:600]} … {message[-290:]}")

@@ -9,7 +9,7 @@ import click
 
 from levelsense.cli.options import json_option, unit_option
 from levelsense.cli.progress import showing_progress
-from levelsense.errors import LevelsenseError, one_line, printable
+from levelsense.errors import LevelsenseError, json_line, one_line, printable
 
 if TYPE_CHECKING:
     from levelsense.level.mirror import Mirror
@@ -42,7 +42,7 @@ def ask(level: str, question: str, router: bool, unit: str | None, as_json: bool
             if chat and question.strip()
             else _by_router(mirror, question, recorder)
         )
-    click.echo(printable(json.dumps(data, ensure_ascii=False)) if as_json else text)
+    click.echo(json_line(data) if as_json else text)
     recorder.flush()
     if sys.stderr.isatty() and (request := request_if_due()):
         click.echo(request, err=True)

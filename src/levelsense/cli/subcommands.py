@@ -1,6 +1,5 @@
 """Commands of a group that work on a level."""
 
-import json
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -10,6 +9,7 @@ import click
 from levelsense.cli.options import json_option, unit_option
 from levelsense.cli.output import say
 from levelsense.cli.progress import showing_progress
+from levelsense.errors import json_line
 
 # What a command has to say: as JSON, and as lines of text.
 Said = tuple[dict[str, Any], list[str]]
@@ -26,7 +26,7 @@ def subcommand(group: click.Group, name: str) -> Callable[[Callable[..., Said]],
             with showing_progress():
                 revision = Mirror(level, unit).revision()
             data, lines = work(revision, **arguments)
-            say(*([json.dumps(data, ensure_ascii=False)] if as_json and data else lines))
+            say(*([json_line(data)] if as_json and data else lines))
             return int(bool(data.get("failed")))
 
         made = group.command(name)(run)

@@ -1,14 +1,13 @@
 """A command for each tool, made from its signature. The tool is imported only when it is run."""
 
 import gc
-import json
 from importlib import import_module
 
 import click
 
 from levelsense.cli.options import edits_option, json_option, unit_option
 from levelsense.cli.progress import showing_progress
-from levelsense.errors import printable
+from levelsense.errors import json_line
 from levelsense.tools.signatures import Signature, read_signatures
 
 
@@ -50,9 +49,7 @@ def _command(signature: Signature) -> click.Command:
         tool = getattr(import_module(f"levelsense.tools.{signature.name}"), signature.name)
         with showing_progress():
             reply = tool.call(Mirror(level, unit, allow_edits=allow_edits), arguments)
-        click.echo(
-            printable(json.dumps(reply.data(), ensure_ascii=False)) if as_json else reply.text()
-        )
+        click.echo(json_line(reply.data()) if as_json else reply.text())
         return int(reply.failed)
 
     parameters: list[click.Parameter] = [click.Argument(["level"])]

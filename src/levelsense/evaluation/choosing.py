@@ -1,7 +1,9 @@
 """Which questions a run asks."""
 
+import hashlib
 import random
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -39,9 +41,12 @@ def generated(folder: Path, seed: int, split: str, kits: Path | None) -> list[Ba
     return [make_bank(folder / e, seed, e, kits) for e in SPLITS if split in (e, "all")]
 
 
-def banks_in(path: Path) -> list[Bank]:
-    parts = [path / each for each in SPLITS if (path / each).is_dir()]
-    return [read_bank(each) for each in parts or [path]]
+def banks_in(paths: Iterable[Path]) -> list[Bank]:
+    banks = []
+    for path in map(Path.expanduser, paths):
+        parts = [path / each for each in SPLITS if (path / each).is_dir()]
+        banks += [read_bank(each) for each in parts or [path]]
+    return banks
 
 
 def choose(plan: Plan, banks: list[Bank]) -> Chosen:
@@ -85,11 +90,8 @@ def _spread(questions: list[Question], seed: int) -> list[Question]:
 
 def _digest_of(level: str) -> str:
     """Of its main file. A level that is no file is known by its name."""
-    hasher = xxhash.xxh3_64()
     try:
         with Path(level).open("rb") as file:
-            while chunk := file.read(2**24):
-                hasher.update(chunk)
+            return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
     except OSError:
         return Path(level).name
-    return hasher.hexdigest()

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from levelsense.errors import ArgumentError
 from levelsense.evaluation.records import UNCOUNTED, Run
@@ -44,18 +44,9 @@ def compare(a: Run, b: Run) -> Comparison:
     }
     better = [each for each in changes.values() if each.b > each.a]
     worse = [each for each in changes.values() if each.b < each.a]
-    first, second = (
-        summary_of(
-            Run(
-                r.about, [e for e in r.traces if e.edition in paired and e.outcome not in UNCOUNTED]
-            )
-        )
-        for r in (a, b)
-    )
-    first.cautions = second.cautions = []
     return Comparison(
-        a=first,
-        b=second,
+        a=_summary(a, paired),
+        b=_summary(b, paired),
         paired=len(paired),
         better=better,
         worse=worse,
@@ -68,6 +59,12 @@ def sign_test(better: int, worse: int) -> float:
     """Exact, and two-sided."""
     count = better + worse
     return min(2 * sum(comb(count, each) for each in range(min(better, worse) + 1)) / 2**count, 1.0)
+
+
+def _summary(run: Run, editions: set[str]) -> Summary:
+    """Of these questions alone, so its cautions about the rest would mislead."""
+    traces = [e for e in run.traces if e.edition in editions and e.outcome not in UNCOUNTED]
+    return structs.replace(summary_of(Run(run.about, traces)), cautions=[])
 
 
 def _warnings(a: Run, b: Run, paired: int) -> list[str]:

@@ -56,7 +56,7 @@ def write_comparison(comparison: Comparison, output: Path) -> None:
         ],
         _cautions(comparison.warnings),
         tag("p.question", wording.verdict_of(comparison)),
-        _figures(a.overall, b.overall),
+        _section("Overall", _table([["", "A", "B"], *wording.all_figures(a.overall, b.overall)])),
         _section("By category", _table(wording.paired_rows(a.categories, b.categories))),
         [_section(title, tag("table", map(_change, e))) for title, e in changes.items() if e],
     )
@@ -99,15 +99,9 @@ def _tiles(scores: Scores, about: About) -> Markup:
     )
 
 
-def _figures(*scores: Scores) -> Markup:
-    heads = ["", "A", "B"] if len(scores) > 1 else []
-    if heads:
-        rows = [row for group in wording.FIGURES for row in wording.figure_rows(group, *scores)]
-        return _section("Overall", _table([heads, *rows]))
-    return tag(
-        "div.columns",
-        [_section(e, _table([heads, *wording.figure_rows(e, *scores)])) for e in wording.FIGURES],
-    )
+def _figures(scores: Scores) -> Markup:
+    sections = [_section(e, _table([[], *wording.figure_rows(e, scores)])) for e in wording.FIGURES]
+    return tag("div.columns", sections)
 
 
 def _table(rows: "list[list[str]] | list[list[Child]]") -> Markup:

@@ -40,7 +40,7 @@ _MUST_MATCH = (
 def run(plan: Plan, folder: Path, tell: Callable[[str], None] = lambda _: None) -> Run:
     """Goes on with a run that the folder holds. Ctrl-C ends it early, as `about.stopped` says."""
     plan = settled(plan)
-    banks = [bank for path in plan.banks for bank in banks_in(path.expanduser())]
+    banks = banks_in(plan.banks)
     if banks:
         choose(plan, banks)  # so that bad input leaves no folder behind
     panel = Panel(answerer_for(plan), Judge())
@@ -114,7 +114,7 @@ def _own_banks(plan: Plan, folder: Path, earlier: Run | None) -> list[Bank]:
     if earlier and not (folder / _BANK).is_dir():
         raise _mismatch(folder, "bank")
     return (
-        banks_in(folder / _BANK)
+        banks_in([folder / _BANK])
         if earlier
         else generated(folder / _BANK, plan.seed or 0, plan.split, plan.kits)
     )

@@ -67,6 +67,10 @@ def figure_rows(group: str, *scores: Scores) -> list[list[str]]:
     return [each for each in rows if set(each[1:]) != {NOTHING}]
 
 
+def all_figures(*scores: Scores) -> list[list[str]]:
+    return [row for group in FIGURES for row in figure_rows(group, *scores)]
+
+
 def category_rows(parts: dict[str, Scores]) -> list[list[str]]:
     heads = ["", "right", "accuracy", "95% interval", "wrong", "calls", "characters", "time"]
     return [heads] + [
@@ -134,7 +138,7 @@ def summary_lines(summary: Summary) -> list[str]:
         return [summary.label, *summary.cautions]
     splits = summary.splits if len(summary.splits) > 1 else {}
     parts = summary.categories | {f"({name})": each for name, each in splits.items()}
-    figures = [row for group in FIGURES for row in figure_rows(group, summary.overall)]
+    figures = all_figures(summary.overall)
     head = [summary.label, *filter(None, [summary.about.bank]), ""]
     tail = ["", outcomes_of(summary.overall), *summary.cautions]
     return [*head, *_aligned(category_rows(parts)), "", *_aligned(figures), *tail]
@@ -142,7 +146,7 @@ def summary_lines(summary: Summary) -> list[str]:
 
 def comparison_lines(comparison: Comparison) -> list[str]:
     a, b = comparison.a, comparison.b
-    figures = [row for group in FIGURES for row in figure_rows(group, a.overall, b.overall)]
+    figures = all_figures(a.overall, b.overall)
     return [
         *(f"A: {a.label}", f"B: {b.label}", ""),
         *(*_aligned(paired_rows(a.categories, b.categories)), ""),

@@ -1,11 +1,10 @@
 """What the coding agent is told. It is made of gaps, and those hold nothing that is held out."""
 
-import json
 from collections.abc import Iterator, Sequence
 
 import msgspec
 
-from levelsense.errors import printable
+from levelsense.errors import json_line
 from levelsense.evaluation.improving.episodes import Episode
 from levelsense.evaluation.improving.gaps import Gap, table_of
 from levelsense.evaluation.improving.rules import RULES
@@ -35,7 +34,8 @@ def requirements_for(gaps: Sequence[Gap], earlier: Sequence[str]) -> str:
     for rank, gap in enumerate(gaps, 1):
         for number, episode in enumerate(gap.episodes[:_MOST_EXAMPLES], 1):
             lines += ["", f"### Gap {rank}, example {number}", ""]
-            lines += [f"    {name}: {_quoted(value)}" for name, value in _example(episode)]
+            # Each on one line, so that no text can pass for a heading of ours.
+            lines += [f"    {name}: {json_line(value)}" for name, value in _example(episode)]
     return "".join(f"{redacted(each, secrets)}\n" for each in lines)
 
 
@@ -53,8 +53,3 @@ def _example(episode: Episode) -> Iterator[tuple[str, object]]:
         yield "expected", msgspec.to_builtins(trace.expected)
     if rating := episode.rating:
         yield "rating", f"{rating.score} of 5: {rating.comment}"
-
-
-def _quoted(value: object) -> str:
-    """On one line, so that no text can pass for a heading of ours."""
-    return printable(json.dumps(value, ensure_ascii=False))

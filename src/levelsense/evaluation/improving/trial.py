@@ -1,7 +1,6 @@
 """Tests and scores one commit, in a checkout that no coding agent has been in."""
 
 import os
-import random
 import shutil
 import sys
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ import levelsense
 from levelsense.agent.command import Command
 from levelsense.errors import ArgumentError
 from levelsense.evaluation import running
-from levelsense.evaluation.choosing import banks_in, choose, generated
+from levelsense.evaluation.choosing import banks_in, choose, fresh_seed, generated
 from levelsense.evaluation.improving.rules import PACKAGE
 from levelsense.evaluation.plan import Host, Plan
 from levelsense.evaluation.records import Run
@@ -46,10 +45,10 @@ def moved(words: list[str], root: Path, checkout: Path) -> list[str]:
 def with_one_bank(plan: Plan, folder: Path) -> Plan:
     """Every evaluation of a loop asks the same questions."""
     if not plan.banks:
-        seed = random.randrange(1, 100_000) if plan.seed is None else plan.seed
+        seed = fresh_seed() if plan.seed is None else plan.seed
         generated(folder, seed, "all", plan.kits)
         plan = plan._replace(banks=[folder], seed=seed, kits=None)
-    banks = [bank for path in plan.banks for bank in banks_in(path.expanduser())]
+    banks = banks_in(plan.banks)
     if not any(each.split == "held_out" for each in choose(plan, banks).questions):
         raise ArgumentError('no question is held out; give some of them split = "held_out"')
     return plan
