@@ -165,3 +165,13 @@ def test_bad_input_is_refused_in_a_line_and_leaves_nothing(hall, options, words)
     status, _, err = hall.sit(*options)
     assert (status, words in err, "\n" in err) == (2, True, False), err
     assert not (hall.folder / "run").exists()
+
+
+def test_another_programs_traces_are_not_taken_for_a_run(hall):
+    theirs = {"traces.jsonl": b'{"span": 1}\nunfinished', "report.html": b"<p>mine"}
+    (folder := hall.folder / "run").mkdir()
+    for name, data in theirs.items():
+        (folder / name).write_bytes(data)
+    status, _, err = hall.sit("--agent=reference")
+    assert {each.name: each.read_bytes() for each in folder.iterdir()} == theirs
+    assert (status, "holds other files" in err) == (2, True)

@@ -57,8 +57,7 @@ def add_trace(folder: Path, trace: Trace) -> None:
 @contextmanager
 def holding(folder: Path) -> Iterator[Run | None]:
     """Gives the run that the folder has already, if any."""
-    is_ours = (folder / _LOCK).exists() or (folder / TRACES).exists()
-    if folder.is_dir() and not is_ours and any(folder.iterdir()):
+    if folder.is_dir() and any(folder.iterdir()) and not _is_ours(folder):
         raise ArgumentError(f"{folder} holds other files; give a new folder with --output")
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -70,6 +69,13 @@ def holding(folder: Path) -> Iterator[Run | None]:
             yield earlier
     except filelock.Timeout:
         raise ArgumentError(f"another run is at work in {folder}; wait for it") from None
+
+
+def _is_ours(folder: Path) -> bool:
+    """Other programs have a traces.jsonl too. Ours stays empty until the run is described."""
+    if not (traces := folder / TRACES).exists():
+        return (folder / _LOCK).exists()
+    return (folder / ABOUT).exists() or not traces.stat().st_size
 
 
 def _lines(path: Path) -> list[bytes]:
