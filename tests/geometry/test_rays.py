@@ -168,7 +168,7 @@ def test_callers_on_many_threads_get_what_one_caller_gets():
 
 @pytest.mark.parametrize("most_edits", [4096, 6], ids=["patched", "rebuilt"])
 def test_an_edited_world_agrees_with_brute_force_and_leaves_the_old_one(most_edits, monkeypatch):
-    monkeypatch.setattr("levelsense.geometry.world._MOST_EDITS", most_edits)
+    monkeypatch.setattr("levelsense.geometry.forest._MOST_EDITS", most_edits)
     random = np.random.default_rng(3)
     kit, instances, first = random_sample(random)
     origins, directions = random_rays(random, 150)

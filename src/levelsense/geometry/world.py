@@ -1,11 +1,5 @@
-"""Queries on placed meshes, in batches and on every core.
+"""Queries on placed meshes, in batches and on every core."""
 
-A world never changes. An edit returns another world that shares the large tree, hides the rows
-that went stale, and keeps the changed instances in a small tree of its own.
-"""
-
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +7,11 @@ from numpy.typing import ArrayLike
 
 from levelsense.arrays import Array, compose, spread
 from levelsense.geometry import distances, frames, overlaps, rays, tiles
+from levelsense.geometry.forest import Forest, kernel_rows
 from levelsense.geometry.textures import NO_CUTOUTS, Cutouts
 from levelsense.geometry.threads import in_parts
-from levelsense.geometry.trees import Instances, InstanceTree, MeshTrees, build_instance_tree
 
-_NONE = np.empty(0, np.int32)
-_NO_RANGES = _NONE.reshape(0, 2)
-_MOST_EDITS = 4096  # past this, one tree of everything is quicker than two
+_NO_PAIRS = np.empty((0, 2), np.int32)
 _WORTH_SORTING = 20_000  # instances: in smaller worlds everything is in cache anyway
 
 
@@ -51,26 +43,7 @@ class Gaps(NamedTuple):
     points_b: Array
 
 
-class _Part(NamedTuple):
-    tree: InstanceTree
-    instances: Instances
-
-
-@dataclass(frozen=True)
-class World:
-    meshes: MeshTrees
-    parts: tuple[_Part, ...]  # the large tree, then the small one if there were edits
-    next_id: int
-    stale: Array = field(default_factory=lambda: _NONE)  # sorted ids, hidden in the large tree
-
-    @classmethod
-    def of(
-        cls, meshes: MeshTrees, instances: Instances, tree: InstanceTree | None = None
-    ) -> "World":
-        """A world whose instances are known by their rows."""
-        part = _Part(tree or build_instance_tree(meshes, instances), instances)
-        return cls(meshes, (part,), len(instances.meshes))
-
+class World(Forest):
     def cast(
         self,
         origins: ArrayLike,
@@ -95,7 +68,7 @@ class World:
 
         def search(start: int, stop: int) -> None:
             tile = tiles.new_tile()
-            for index, ((tree, placed), ignored) in enumerate(self._searches(only)):
+            for index, ((tree, placed), ignored) in enumerate(self._searches(only.ignore)):
                 sieve = rays.Sieve(only.layers, ignored, only.cutouts)
                 arguments = (self.meshes, tree, placed.transforms, sieve, camera, index == 0)
                 frames.trace_frame(*arguments, hits, tile, start, stop)
@@ -175,17 +148,17 @@ class World:
 
         With `planes`, normals, only the slice through each point is searched.
         """
-        normals = _rows(
+        normals = kernel_rows(
             () if planes is None else np.broadcast_to(planes, np.shape(points)), float, 3
         )
-        queries, ranges = _rows(points, np.float64, 3), _ranges(targets)
+        queries, ranges = kernel_rows(points, np.float64, 3), _ranges(targets)
         count = len(queries)
         squares, closest = np.full(count, np.square(reach), float), np.full((count, 3), np.nan)
         instances, triangles = np.full((2, count), -1, np.int32)
         found = (squares, closest, instances, triangles)
 
         def search(start: int, stop: int) -> None:
-            for (tree, placed), ignored in self._searches(only):
+            for (tree, placed), ignored in self._searches(only.ignore):
                 sieve, asked = (only.layers, ignored, only.cutouts), (queries, ranges, normals)
                 arguments = (self.meshes, tree, placed.transforms, *sieve, *asked, found)
                 distances.closest_to_points(*arguments, distances.new_stack(), start, stop)
@@ -230,13 +203,13 @@ class World:
 
         Boxes are kept in float32 and rounded outward, so a few pairs may be a hair apart.
         """
-        queries, found = _rows(boxes, np.float64, 2, 3), {}
-        mask = _rows(() if wanted is None else wanted, np.bool_)
+        queries, found = kernel_rows(boxes, np.float64, 2, 3), {}
+        mask = kernel_rows(() if wanted is None else wanted, np.bool_)
 
         def search(start: int, stop: int) -> None:
             stack = rays.new_scratch()[0]
-            for part, ((tree, _), ignored) in enumerate(self._searches(only)):
-                pairs, count = _NONE, 16 * (stop - start) + 4096
+            for part, ((tree, _), ignored) in enumerate(self._searches(only.ignore)):
+                pairs, count = _NO_PAIRS, 16 * (stop - start) + 4096
                 while count > len(pairs):
                     pairs = np.empty((count, 2), np.int32)
                     arguments = (tree, only.layers, ignored, mask, queries, pairs, stack)
@@ -246,68 +219,6 @@ class World:
         in_parts(search, len(queries), smallest=512)
         query, instance = np.concatenate([found[key] for key in sorted(found)]).T
         return query, instance
-
-    def instances(self, ids: ArrayLike) -> Instances:
-        """A copy of these instances as they now stand. KeyError if one is not in the world."""
-        wanted = _rows(ids, np.int32)
-        if self._is_unedited and (wanted.view(np.uint32) < self.next_id).all():
-            return self.parts[0].instances.take(wanted)
-        result = Instances(
-            *(np.empty((len(wanted), *c.shape[1:]), c.dtype) for c in self.parts[0].instances)
-        )
-        missing = np.ones(len(wanted), bool)
-        for (tree, placed), hidden in self._searches(EVERYTHING):
-            rows = np.searchsorted(tree.ids, wanted)
-            here = (rows < len(tree.ids)) & ~np.isin(wanted, hidden)
-            here[here] = tree.ids[rows[here]] == wanted[here]
-            for column, values in zip(result, placed.take(rows[here]), strict=True):
-                column[here] = values
-            missing &= ~here
-        if missing.any():
-            raise KeyError(f"no instance {wanted[missing][0]}")
-        return result
-
-    def moved(
-        self, ids: ArrayLike, transforms: Array, bounds: Array, meshes: Array | None = None
-    ) -> "World":
-        """The world with these instances at new transforms (N, 3, 4), inside new bounds."""
-        changed = self.instances(ids)._replace(transforms=transforms, bounds=bounds)
-        changed = changed if meshes is None else changed._replace(meshes=meshes)
-        return self._edited(_rows(ids, np.int32), _rows(ids, np.int32), changed)
-
-    def inserted(self, instances: Instances) -> tuple["World", Array]:
-        """The world with more instances, and their ids. An id is never used twice."""
-        ids = np.arange(len(instances.meshes), dtype=np.int32) + np.int32(self.next_id)
-        return replace(self._edited(_NONE, ids, instances), next_id=self.next_id + len(ids)), ids
-
-    def deleted(self, ids: ArrayLike) -> "World":
-        return self._edited(_rows(ids, np.int32), _NONE, self.instances(ids).take(_NONE))
-
-    @property
-    def _is_unedited(self) -> bool:
-        return len(self.parts) == 1 and len(self.parts[0].tree.ids) == self.next_id
-
-    def _edited(self, gone: Array, ids: Array, instances: Instances) -> "World":
-        stale = np.union1d(self.stale, gone)
-        kept, merged = self.parts[:1], [(part, gone) for part in self.parts[1:]]
-        if len(stale) + len(ids) + sum(len(part.tree.ids) for part, _ in merged) > _MOST_EDITS:
-            kept, merged, stale = (), [(self.parts[0], stale), *merged], _NONE
-        for part, hidden in merged:
-            rows = np.flatnonzero(~np.isin(part.tree.ids, hidden))
-            ids = np.concatenate([ids, part.tree.ids[rows]])
-            columns = zip(instances, part.instances.take(rows), strict=True)
-            instances = Instances(*map(np.concatenate, columns))
-        ids, order = np.unique(ids, return_index=True)
-        instances = instances.take(order)
-        part = _Part(build_instance_tree(self.meshes, instances, ids), instances)
-        return replace(self, parts=(*kept, part), stale=stale)
-
-    def _searches(self, only: Filter) -> Iterator[tuple[_Part, Array]]:
-        """Each tree, with the sorted ids to pass over in it."""
-        ignored = np.sort(_rows(only.ignore, np.int32))
-        yield self.parts[0], np.union1d(ignored, self.stale) if len(self.stale) else ignored
-        for part in self.parts[1:]:
-            yield part, ignored
 
     def _trace(
         self,
@@ -322,10 +233,10 @@ class World:
         are_in_order: bool = False,
     ) -> tuple[Array, Array]:
         columns = (
-            _rows(origins, np.float64, 3),
-            _rows(directions, np.float64, 3),
-            _rows(reach, np.float64),
-            _rows(own, np.int32, 2),
+            kernel_rows(origins, np.float64, 3),
+            kernel_rows(directions, np.float64, 3),
+            kernel_rows(reach, np.float64),
+            kernel_rows(own, np.int32, 2),
         )
         (count,) = {len(column) for column in columns} - {1} or {1}
         if not (np.isfinite(columns[0]).all() and np.isfinite(columns[1]).all()):
@@ -340,7 +251,7 @@ class World:
         hits, counts = np.empty((count, capacity), rays.HIT), np.zeros(count, np.int32)
         searches = [
             (part.tree, rays.Sieve(only.layers, ignored, only.cutouts))
-            for part, ignored in self._searches(only)
+            for part, ignored in self._searches(only.ignore)
         ]
 
         def search(start: int, stop: int) -> None:
@@ -354,14 +265,8 @@ class World:
         return hits, counts
 
 
-def _rows(values: ArrayLike, dtype: type, *shape: int) -> Array:
-    """The one array layout that kernels are compiled for."""
-    rows: Array = np.asarray(values, dtype, order="C")
-    return (rows if rows.flags.writeable else rows.copy()).reshape(-1, *shape)
-
-
 def _ranges(targets: Array | None) -> Array:
-    return _NO_RANGES if targets is None else _rows(targets, np.int32, 2)
+    return _NO_PAIRS if targets is None else kernel_rows(targets, np.int32, 2)
 
 
 def by_place(origins: Array) -> Array:
