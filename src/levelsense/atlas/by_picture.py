@@ -10,7 +10,7 @@ from levelsense.arrays import lengths
 from levelsense.atlas.glance import Glance
 from levelsense.atlas.likeness import likeliest
 from levelsense.atlas.locating import Guess, Locator
-from levelsense.atlas.records import HEIGHT, WIDTH, Index
+from levelsense.atlas.records import PIXELS, Index
 from levelsense.atlas.resection import stance_of
 from levelsense.atlas.results import found_at
 from levelsense.atlas.screenshots import without_panels
@@ -116,7 +116,7 @@ def _found(level: Revision, locator: Locator, guess: Guess, rival: float) -> Fou
     camera = locator.camera(guess)
     pose = pose_of(camera.eye, camera.look_at, camera.fov, "ground")
     glance = Glance(level, pose)
-    shows = in_brief(glance.table(), WIDTH * HEIGHT)
+    shows = in_brief(glance.table(), PIXELS)
     text = (
         f"a render from here agrees with the picture's edges at {guess.merit:.2f}. In view: {shows}"
     )

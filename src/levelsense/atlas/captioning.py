@@ -2,7 +2,7 @@
 
 import time
 
-from levelsense.atlas.records import HEIGHT, WIDTH, Shot
+from levelsense.atlas.records import HEIGHT, PIXELS, WIDTH, Shot
 from levelsense.level.revision import Revision
 from levelsense.models.replies import EmptyAnswerError, NoAnswerError
 from levelsense.models.vision import look
@@ -31,7 +31,7 @@ class Captioner:
             return False
         mask = cast_mask(self._level, shot.pose.camera(_ZOOM * WIDTH, _ZOOM * HEIGHT))
         picture = shade(self._level, mask)
-        prompt = _PROMPT.format(things=in_brief(shot.table, WIDTH * HEIGHT))
+        prompt = _PROMPT.format(things=in_brief(shot.table, PIXELS))
         try:
             reply = look(self._endpoint, picture, prompt, time.monotonic() + self._endpoint.timeout)
         except NoAnswerError as error:

@@ -7,7 +7,7 @@ import numpy as np
 
 from levelsense.arrays import Array, centred_in, to_point, top
 from levelsense.atlas.keys import keys_of, number_of
-from levelsense.atlas.records import HEIGHT, WIDTH, Pose, Spot
+from levelsense.atlas.records import HEIGHT, PIXELS, WIDTH, Pose, Spot
 from levelsense.facts.atlas import Shown
 from levelsense.facts.seeing.areas import area_fields
 from levelsense.facts.seeing.sight import Sight
@@ -19,7 +19,6 @@ from levelsense.view.ownership.tally import census_of
 from levelsense.view.shading import shade
 from levelsense.view.shading.rig import rig_for
 
-PIXELS = WIDTH * HEIGHT
 LEAST_PIXELS = 4  # for an object to count as seen
 
 _MOST_ROWS = 24

@@ -6,7 +6,16 @@ import numpy as np
 
 from levelsense.arrays import Array, starts_of
 from levelsense.atlas.keys import AtlasKeys
-from levelsense.atlas.records import HEIGHT, PURPOSES, WIDTH, Index, Label, Shot, Spot, Texts, Tile
+from levelsense.atlas.records import (
+    PIXELS,
+    PURPOSES,
+    Index,
+    Label,
+    Shot,
+    Spot,
+    Texts,
+    Tile,
+)
 from levelsense.catalog.words import spelt_words
 from levelsense.phrasing.atlas import in_brief
 
@@ -53,7 +62,7 @@ class Indexer:
         }
         for key, column in columns.items():
             self._columns[key].append(column.ravel())
-        self._summaries.append(Texts.of([in_brief(each.table, WIDTH * HEIGHT) for each in shots]))
+        self._summaries.append(Texts.of([in_brief(each.table, PIXELS) for each in shots]))
         self._handles.append(Texts.of([each.handle for each in spots]))
         seen = np.frombuffer(tile.seen, np.uint64)
         places = np.searchsorted(self._sorted, seen).clip(max=len(self._sorted) - 1)

@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 
 from levelsense.arrays import Array, lengths, to_point, top
-from levelsense.atlas.glance import PIXELS, Glance, prominence
-from levelsense.atlas.records import Label, Spot
+from levelsense.atlas.glance import Glance, prominence
+from levelsense.atlas.records import PIXELS, Label, Spot
 from levelsense.catalog.natures import Nature
 from levelsense.facts.bands import grade
 from levelsense.level.revision import Revision

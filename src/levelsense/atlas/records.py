@@ -10,6 +10,7 @@ from levelsense.facts.atlas import Shown
 from levelsense.view.camera import Camera
 
 WIDTH, HEIGHT = 160, 90
+PIXELS = WIDTH * HEIGHT
 
 Purpose = Literal["ground", "close_up", "overview"]
 PURPOSES: tuple[Purpose, ...] = ("ground", "close_up", "overview")

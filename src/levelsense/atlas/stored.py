@@ -8,7 +8,7 @@ import numpy as np
 
 from levelsense.arrays import Array
 from levelsense.atlas.keys import keys_of
-from levelsense.atlas.records import HEIGHT, WIDTH, Index, Shot, Tile
+from levelsense.atlas.records import PIXELS, Index, Shot, Tile
 from levelsense.atlas.shelf import shelf_of
 from levelsense.errors import ArgumentError
 from levelsense.facts.atlas import AtlasStatus, StoredView
@@ -56,7 +56,7 @@ def stored_view(level: Revision, number: int) -> StoredView:
     return StoredView(
         number=number,
         **shot.pose._asdict(),
-        pixels=WIDTH * HEIGHT,
+        pixels=PIXELS,
         sky_pixels=shot.sky_pixels,
         objects=shot.objects,
         table=shot.table,

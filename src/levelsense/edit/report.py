@@ -18,14 +18,12 @@ def described(placing: Placing, plan: Plan, result: Result, is_done: bool) -> Pl
         pivot = to_point(compose(step.motion, change.pose(step))[:, 3])
         return replace(placing, object=edits[0].object, id=edits[0].id, position=pivot, pivot=pivot)
     name, identifier = old.objects.handles.handle(plan.lead), old.source_id(plan.lead)
+    others = [old.objects.handles.handle(each) for each in change.rows if each != plan.lead]
     if change.action == "delete":
-        others = [old.objects.handles.handle(each) for each in change.rows if each != plan.lead]
         position = to_point(old.objects.positions[:, plan.lead])
         return replace(placing, object=name, id=identifier, others=others, position=position)
     row, is_a_copy = result.row_of(plan.lead), change.action == "copy"
-    if not is_done:
-        others = [old.objects.handles.handle(each) for each in change.rows if each != plan.lead]
-    else:
+    if is_done:
         others = [new.objects.handles.handle(each) for each in result.changed if each != row]
     return replace(
         placing,

@@ -7,7 +7,7 @@ from levelsense.edit.party import RefusedError
 from levelsense.edit.rims import Rim, rim_of
 from levelsense.edit.settling import Settler, Spots
 from levelsense.edit.shape import yawed
-from levelsense.edit.spots import angles_of, at_height, beneath, floors_under
+from levelsense.edit.spots import angles_of, at_height, beneath, floors_under, squaring_turn
 from levelsense.spatial.bodies import UP, Bodies
 from levelsense.spatial.contact import contacts_of
 from levelsense.spatial.relations.facing import are_of_fronted_kinds, fronts
@@ -22,9 +22,7 @@ _SOUTH_FIRST = np.array([0, 0, 0, -0.05])  # of its own east, north, west and so
 
 def beside(settler: Settler, rows: Array) -> Spots:
     shape, rim = settler.shape, rim_of(settler, rows, _HIGHEST * settler.bodies.metre)
-    square = (angles_of(rim.normals) - angles_of(shape.axes[0]) + np.pi / 4) % (
-        np.pi / 2
-    ) - np.pi / 4
+    square = squaring_turn(shape.axes[0], rim.normals)
     turns = (0 * square, 0.0), (square, shape.radius), (square + np.pi / 2, 2 * shape.radius)
     spots = _joined([_off(settler, rim, yaws, _gaps(settler, rows), cost) for yaws, cost in turns])
     # Beneath a crown or an eave it would be under the thing.
@@ -89,9 +87,8 @@ def against(settler: Settler, rows: Array, hangs: bool = False) -> Spots:
     is_known &= pushes < shape.radius
     # The end of a wall is no place for a wardrobe.
     depths = np.abs(bodies.axes(rim.parts)[:, :2] @ normals[..., None])[..., 0]
-    is_end = (depths * bodies.sizes[rim.parts, :2]).sum(axis=1) > 2 * bodies.sizes[
-        rim.parts, :2
-    ].min(axis=1)
+    plan_sizes = bodies.sizes[rim.parts, :2]
+    is_end = (depths * plan_sizes).sum(axis=1) > 2 * plan_sizes.min(axis=1)
     backed = (hits["distance"] < 3 * shape.radius + back).mean(axis=1)
     costs = spots.costs + is_end * 4 * bodies.longest[rim.parts] + 8 * shape.radius * (1 - backed)
     pushes, costs = np.where(is_known, pushes, 0), np.where(is_known, costs, np.inf)

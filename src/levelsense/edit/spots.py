@@ -25,6 +25,11 @@ def angles_of(directions: Array) -> Array:
     return np.arctan2(directions[..., 1], directions[..., 0])
 
 
+def squaring_turn(own: Array, others: Array) -> Array:
+    """The least turn, in radians, that lays a direction along or across each of the others."""
+    return (angles_of(others) - angles_of(own) + np.pi / 4) % (np.pi / 2) - np.pi / 4
+
+
 def floors_under(settler: Settler, starts: Array, reach: float = np.inf) -> Array:
     """The points (K, 3) that rays come down on. Where one misses, its height is not finite."""
     hits = settler.bodies.world.cast(starts, DOWN, reach, only=settler.others)
@@ -97,7 +102,7 @@ def upon(settler: Settler, rows: Array, is_within: bool = False) -> Spots:
         is_usual = is_at_its_level & is_low if (is_at_its_level & is_low).any() else is_low
     costs = lengths(feet[:, :2] - wish) + ~is_usual * (lengths(sides) + 2 * shape.radius)
     kept = is_low if is_within else is_top | ~hits["is_back"]
-    square = (angles_of(axes[0]) - angles_of(shape.axes[0]) + np.pi / 4) % (np.pi / 2) - np.pi / 4
+    square = squaring_turn(shape.axes[0], axes[0])
     yaws = np.unique([0, round(square, 9), round(square + np.pi / 2, 9)])
     return Spots(
         np.tile(feet[kept], (len(yaws), 1)),
