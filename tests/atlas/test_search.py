@@ -141,11 +141,12 @@ def test_a_stored_view_has_the_mask_that_a_capture_has(mapped):
     assert {r.handle: r.pixels for r in view.table} == {
         e["handle"]: e["pixels"] for e in taken["objects"]
     }
-    thumbnail = np.asarray(Image.open(io.BytesIO(stored.thumbnail(level, view.number))), float)
+    shot = stored.stored_shot(level, view.number)
+    thumbnail = np.asarray(Image.open(io.BytesIO(shot.thumbnail)), float)
     assert np.abs(thumbnail - Image.open(taken["image"]).convert("RGB")).mean() < 6
     assert "Anvil pixels" in str(phrase_stored_view(view))
     with pytest.raises(ArgumentError, match="no viewpoint -1"):
-        stored.thumbnail(level, -1)
+        stored.stored_view(level, -1)
 
 
 def test_a_screenshot_in_an_editors_window_is_placed(mapped, tmp_path):

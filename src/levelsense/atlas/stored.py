@@ -1,19 +1,16 @@
-"""Reads what an atlas holds: its state, its viewpoints and their thumbnails."""
+"""Reads what an atlas holds: its state and its viewpoints."""
 
-import io
 from contextlib import suppress
-from functools import lru_cache
 
 import numpy as np
 
 from levelsense.arrays import Array
 from levelsense.atlas.keys import keys_of
-from levelsense.atlas.records import PIXELS, Index, Shot, Tile
+from levelsense.atlas.records import PIXELS, Index, Shot
 from levelsense.atlas.shelf import shelf_of
 from levelsense.errors import ArgumentError
 from levelsense.facts.atlas import AtlasStatus, StoredView
 from levelsense.level.revision import Revision
-from levelsense.view.camera import Camera
 
 NO_ATLAS = "this level has no atlas yet; the user can run: levelsense atlas build LEVEL"
 
@@ -51,8 +48,7 @@ def poses_of(level: Revision) -> tuple[Array, Array]:
 
 
 def stored_view(level: Revision, number: int) -> StoredView:
-    if (shot := _shot(level, _index_with(level, number), number)) is None:
-        raise ArgumentError("that viewpoint has left the cache; run: levelsense atlas build LEVEL")
+    shot = stored_shot(level, number)
     return StoredView(
         number=number,
         **shot.pose._asdict(),
@@ -64,33 +60,15 @@ def stored_view(level: Revision, number: int) -> StoredView:
     )
 
 
-def thumbnail(level: Revision, number: int) -> bytes:
-    """A JPEG."""
-    shot = _shot(level, index := _index_with(level, number), number)
-    return shot.thumbnail if shot else rendered(level, index.pose(number).camera())
-
-
-def rendered(level: Revision, camera: Camera) -> bytes:
-    """A JPEG of any view."""
-    from levelsense.view.mask import cast_mask
-    from levelsense.view.shading import shade
-
-    shade(level, cast_mask(level, camera)).save(encoded := io.BytesIO(), "JPEG", quality=85)
-    return encoded.getvalue()
-
-
-def _index_with(level: Revision, number: int) -> Index:
+def stored_shot(level: Revision, number: int) -> Shot:
     if (index := shelf_of(level).index()) is None:
         raise ArgumentError(NO_ATLAS)
     if not 0 <= number < len(index):
         raise ArgumentError(f"there is no viewpoint {number}; give 0 to {len(index) - 1}")
-    return index
-
-
-def _shot(level: Revision, index: Index, number: int) -> Shot | None:
-    """By its pose, since a build that is under way may have made its tile again."""
     name = index.tiles[int(np.searchsorted(index.tile_starts, number, "right")) - 1]
-    tile_of = vars(index).setdefault("tile_of", lru_cache(16)(shelf_of(level).tile))
-    tile: Tile | None = tile_of(name)
-    pose = index.pose(number)
-    return next((each for each in tile.shots if each.pose == pose), None) if tile else None
+    tile = shelf_of(level).tile(name)
+    # By its pose, since a build that is under way may have made its tile again.
+    for shot in tile.shots if tile else ():
+        if shot.pose == index.pose(number):
+            return shot
+    raise ArgumentError("that viewpoint has left the cache; run: levelsense atlas build LEVEL")
