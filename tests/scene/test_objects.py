@@ -147,7 +147,7 @@ def test_what_cannot_be_measured_is_reported_and_the_rest_is_loaded(builder):
     torn = box((1, 1, 1), (9, 0, 0))
     torn.positions[0] = np.nan
     builder.node("Torn", builder.mesh("Torn", [torn]))
-    builder._tables["accessors"][-2] |= {"min": [0] * 3, "max": [1] * 3}
+    builder._file.tables["accessors"][-2] |= {"min": [0] * 3, "max": [1] * 3}
     level = builder.open()
     assert names(level) == ["Decal", "Sound", "Torn"]
     assert {(each["name"], each["kind"]) for each in level.status().skipped} == {

@@ -5,23 +5,17 @@ glTF's (x, z, -y). Materials, meshes, skins and nodes are known by their glTF in
 """
 
 import io
-import json
-import struct
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL.Image import Image
 
 from levelsense.arrays import Array, Point
+from levelsense.demo.glb_file import GlbFile, Json, stated
 
-Json: TypeAlias = dict[str, Any]
-
-_COMPONENT_TYPES = {"<u2": 5123, "<u4": 5125, "<f4": 5126}
-_ELEMENT_TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 _LIGHTS, _INSTANCING = "KHR_lights_punctual", "EXT_mesh_gpu_instancing"
 
@@ -46,19 +40,20 @@ class GlbWriter:
     """
 
     def __init__(self) -> None:
-        self._tables: defaultdict[str, list[Json]] = defaultdict(list)
+        self._file = GlbFile()
         self._lights: list[Json] = []
         self._roots: list[int] = []
         self._extensions: set[str] = set()
-        self._buffer = bytearray()
 
     def texture(self, name: str, picture: Image) -> int:
         """Embeds a picture as a PNG."""
         encoded = io.BytesIO()
         picture.save(encoded, "PNG", compress_level=3)
-        view = self._view(encoded.getvalue())
-        image = self._add("images", {"name": name, "mimeType": "image/png", "bufferView": view})
-        return self._add("textures", {"name": name, "source": image})
+        view = self._file.view(encoded.getvalue())
+        image = self._file.add(
+            "images", {"name": name, "mimeType": "image/png", "bufferView": view}
+        )
+        return self._file.add("textures", {"name": name, "source": image})
 
     def material(
         self,
@@ -89,20 +84,20 @@ class GlbWriter:
             "doubleSided": double_sided,
             "extras": extras,
         }
-        return self._add("materials", material)
+        return self._file.add("materials", material)
 
     def mesh(self, name: str, parts: Sequence[Part]) -> int:
         """A mesh with one primitive for each part."""
         primitives = [self._primitive(part) for part in parts]
-        return self._add("meshes", {"name": name, "primitives": primitives})
+        return self._file.add("meshes", {"name": name, "primitives": primitives})
 
     def skin(self, name: str, joints: Sequence[int], bind_positions: ArrayLike) -> int:
         """A skin whose `joints` (nodes, root first) were bound unturned at these points (J, 3)."""
         inverses = np.tile(np.eye(4).ravel(), (len(joints), 1))
         inverses[:, 12:15] = -_vectors(bind_positions)  # glTF stores matrices column by column
-        matrices = self._accessor(inverses)
+        matrices = self._file.accessor(inverses)
         skin = {"name": name, "joints": list(joints), "inverseBindMatrices": matrices}
-        return self._add("skins", skin)
+        return self._file.add("skins", skin)
 
     def node(
         self,
@@ -127,11 +122,11 @@ class GlbWriter:
             "scale": _scales(scale).tolist() if np.any(np.not_equal(scale, 1)) else None,
             "extras": extras,
         }
-        index = self._add("nodes", node)
+        index = self._file.add("nodes", node)
         if parent is None:
             self._roots.append(index)
         else:
-            self._tables["nodes"][parent].setdefault("children", []).append(index)
+            self._file.tables["nodes"][parent].setdefault("children", []).append(index)
         return index
 
     def animation(
@@ -152,10 +147,12 @@ class GlbWriter:
                 turns = [(each, 0.0) if part == "yaw" else (0.0, each) for each in keys]
                 path, keys = "rotation", np.array([_rotations(*each) for each in turns])
             channels.append({"sampler": len(samplers), "target": {"node": node, "path": path}})
-            seconds = self._accessor(np.reshape(times, (-1, 1)), bounded=True)
-            output = self._accessor(keys)
+            seconds = self._file.accessor(np.reshape(times, (-1, 1)), bounded=True)
+            output = self._file.accessor(keys)
             samplers.append({"input": seconds, "output": output, "interpolation": interpolation})
-        return self._add("animations", {"name": name, "channels": channels, "samplers": samplers})
+        return self._file.add(
+            "animations", {"name": name, "channels": channels, "samplers": samplers}
+        )
 
     def scatter(
         self,
@@ -168,12 +165,12 @@ class GlbWriter:
     ) -> int:
         """One node that copies a mesh to `positions` (N, 3). `scales` is (N,) or (N, 3)."""
         translations = _vectors(positions)
-        attributes = {"TRANSLATION": self._accessor(translations)}
+        attributes = {"TRANSLATION": self._file.accessor(translations)}
         if yaws is not None:
-            attributes["ROTATION"] = self._accessor(_rotations(yaws, 0.0))
+            attributes["ROTATION"] = self._file.accessor(_rotations(yaws, 0.0))
         if scales is not None:
             rows = np.reshape(scales, (len(translations), -1))
-            attributes["SCALE"] = self._accessor(_scales(rows))
+            attributes["SCALE"] = self._file.accessor(_scales(rows))
         node = self.node(name, mesh, parent=parent)
         self._extend(node, _INSTANCING, {"attributes": attributes})
         return node
@@ -201,7 +198,7 @@ class GlbWriter:
             "range": range,
             "spot": {"outerConeAngle": np.radians(angle / 2)} if kind == "spot" else None,
         }
-        self._lights.append(_stated(light))
+        self._lights.append(stated(light))
         node = self.node(name, **pose)
         self._extend(node, _LIGHTS, {"light": len(self._lights) - 1})
         return node
@@ -210,28 +207,23 @@ class GlbWriter:
         """A camera on a new node, posed as in `node`, whose view is `angle` degrees wide."""
         vertical = 2 * np.arctan(np.tan(np.radians(angle / 2)) / aspect)
         lens = {"yfov": vertical, "aspectRatio": aspect, "znear": 0.1, "zfar": 1000.0}
-        camera = self._add("cameras", {"name": name, "type": "perspective", "perspective": lens})
+        camera = self._file.add(
+            "cameras", {"name": name, "type": "perspective", "perspective": lens}
+        )
         node = self.node(name, **pose)
-        self._tables["nodes"][node]["camera"] = camera
+        self._file.tables["nodes"][node]["camera"] = camera
         return node
 
     def to_bytes(self) -> bytes:
-        # glTF forbids empty lists and empty buffers.
-        document = {
+        # glTF forbids empty lists.
+        header = {
             "asset": {"version": "2.0", "generator": "levelsense"},
             "extensionsUsed": sorted(self._extensions) or None,
             "extensions": {_LIGHTS: {"lights": self._lights}} if self._lights else None,
             "scene": 0,
-            "scenes": [_stated({"nodes": self._roots or None})],
-            "buffers": [{"byteLength": len(self._buffer)}] if self._buffer else None,
-            **self._tables,
+            "scenes": [stated({"nodes": self._roots or None})],
         }
-        text = json.dumps(_stated(document), separators=(",", ":"), allow_nan=False).encode()
-        text += b" " * (-len(text) % 4)
-        chunks = struct.pack("<I4s", len(text), b"JSON") + text
-        if self._buffer:
-            chunks += struct.pack("<I4s", len(self._buffer), b"BIN\0") + self._buffer
-        return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+        return self._file.to_bytes(header)
 
     def _primitive(self, part: Part) -> Json:
         columns = {
@@ -240,48 +232,20 @@ class GlbWriter:
             "COLOR_0": part.colors,
         }
         attributes = {
-            name: self._accessor(values, target=_VERTEX_BUFFER, bounded=name == "POSITION")
-            for name, values in _stated(columns).items()
+            name: self._file.accessor(values, target=_VERTEX_BUFFER, bounded=name == "POSITION")
+            for name, values in stated(columns).items()
         }
         if part.joints is not None:
             weights = np.tile([1, 0, 0, 0], (len(part.joints), 1))
             joints = weights * part.joints[:, None]
-            attributes["JOINTS_0"] = self._accessor(joints, "<u2", _VERTEX_BUFFER)
-            attributes["WEIGHTS_0"] = self._accessor(weights, target=_VERTEX_BUFFER)
-        indices = self._accessor(np.reshape(part.triangles, (-1, 1)), "<u4", _INDEX_BUFFER)
-        return _stated({"attributes": attributes, "indices": indices, "material": part.material})
-
-    def _accessor(
-        self, values: Array, dtype: str = "<f4", target: int | None = None, bounded: bool = False
-    ) -> int:
-        rows = np.asarray(values, dtype)
-        accessor = {
-            "bufferView": self._view(rows.tobytes(), target),
-            "componentType": _COMPONENT_TYPES[dtype],
-            "count": len(rows),
-            "type": _ELEMENT_TYPES[rows.shape[1]],
-            "min": rows.min(axis=0).tolist() if bounded else None,
-            "max": rows.max(axis=0).tolist() if bounded else None,
-        }
-        return self._add("accessors", accessor)
-
-    def _view(self, data: bytes, target: int | None = None) -> int:
-        offset = len(self._buffer)
-        self._buffer += data + bytes(-len(data) % 4)
-        view = {"buffer": 0, "byteOffset": offset, "byteLength": len(data), "target": target}
-        return self._add("bufferViews", view)
+            attributes["JOINTS_0"] = self._file.accessor(joints, "<u2", _VERTEX_BUFFER)
+            attributes["WEIGHTS_0"] = self._file.accessor(weights, target=_VERTEX_BUFFER)
+        indices = self._file.accessor(np.reshape(part.triangles, (-1, 1)), "<u4", _INDEX_BUFFER)
+        return stated({"attributes": attributes, "indices": indices, "material": part.material})
 
     def _extend(self, node: int, extension: str, content: Json) -> None:
         self._extensions.add(extension)
-        self._tables["nodes"][node]["extensions"] = {extension: content}
-
-    def _add(self, table: str, entry: Json) -> int:
-        self._tables[table].append(_stated(entry))
-        return len(self._tables[table]) - 1
-
-
-def _stated(entry: Json) -> Json:
-    return {key: value for key, value in entry.items() if value is not None}
+        self._file.tables["nodes"][node]["extensions"] = {extension: content}
 
 
 def _vectors(ours: ArrayLike) -> Array:
