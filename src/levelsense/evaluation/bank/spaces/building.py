@@ -9,6 +9,8 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from levelsense.arrays import Array
 from levelsense.evaluation.bank.spaces import shapes
+from levelsense.evaluation.bank.spaces.furniture import furnish, take_up
+from levelsense.evaluation.bank.spaces.hut import round_hut
 from levelsense.evaluation.bank.spaces.shapes import Mesh, Rectangle
 from levelsense.evaluation.bank.spaces.site import Opening, Rooms, Site, Space
 from levelsense.evaluation.bank.spaces.stairs import Flight, flight
@@ -17,18 +19,11 @@ from levelsense.evaluation.bank.spaces.walls import Hole, Wall, doorway, window
 Cell: TypeAlias = tuple[int, int]
 
 STAIR_CELL = 0, 0
-CLEAR = 1.35  # round free-standing furniture, so that a door is narrower than any other gap
-THOROUGHFARES = "corridor", "stair room"
 SHAPES = {
     "room": [[(0, 0)]] * 4 + [[(0, 0), (1, 0)], [(0, 0), (0, 1)]],
     "L-shaped": [[(0, 0), (1, 0), (0, 1)], [(0, 0), (1, 0), (1, 1)], [(0, 0), (0, 1), (1, 1)]],
 }
 NOVEL_SHAPES = {"T-shaped": [[(0, 0), (1, 0), (2, 0), (1, 1)], [(0, 0), (0, 1), (0, 2), (1, 1)]]}
-
-
-def take_up(room: Space, plan: Rectangle) -> None:
-    """The floor under furniture or stairs may be left out of a room's area."""
-    room.area = room.area[0] - (plan[2] - plan[0]) * (plan[3] - plan[1]), room.area[1]
 
 
 class Building:
@@ -58,11 +53,13 @@ class Building:
         for storey in range(self.count):
             walls = list(self.enclose(storey))
             self.pierce(storey, walls)
-            self.furnish(storey, walls)
+            furnish(self, storey, walls)
             self.cover(storey)
             self.walls += walls
         if site.novel and site.chance(0.4):
-            self.add_round_hut()
+            walls, roof = round_hut(site, self.thickness)
+            self.walls += walls
+            self.fabric.append((roof, ("Roof", "Tent")))
         self.assemble()
 
     def floor(self, storey: int) -> float:
@@ -167,56 +164,6 @@ class Building:
                 for _ in range(site.pick(0, 0, 1, 1, 2)):
                     wall.cut(site, window(site, wall.widest, tallest))
 
-    def stand(
-        self,
-        room: Space,
-        plan: Rectangle,
-        floor: float,
-        meshes: Sequence[Mesh],
-        *names: str,
-        asked: bool = False,
-    ) -> str:
-        self.furniture.append((floor, plan))
-        take_up(room, plan)
-        return self.site.add(shapes.joined(meshes), *names, asked=asked)
-
-    def furnish(self, storey: int, walls: Sequence[Wall]) -> None:
-        site, floor = self.site, self.floor(storey)
-        empty = [room for room in self.storeys[storey].values() if room.case not in THOROUGHFARES]
-        blank = [each for each in walls if each.rooms[0] in empty and not each.holes]
-        blank = [each for each in blank if each.length > 4]
-        if blank and storey == 0:
-            wall = site.pick(*blank)
-            self.add_chest(wall)
-            empty = [each for each in empty if each is not wall.rooms[0]]
-        for cell, room in self.storeys[storey].items():
-            if room not in empty or site.chance(0.4):
-                continue
-            x0, y0, x1, y1 = self.cell(cell, self.thickness / 2 + CLEAR)
-            kind = site.pick("Table", "Crate", "Wardrobe", *["Pillar"] * site.novel)
-            width, depth = site.random.uniform(0.5, 0.7 if kind == "Pillar" else 1.3, 2)
-            x, y = site.between(x0, x1 - width), site.between(y0, y1 - depth)
-            plan = x, y, x + width, y + depth
-            top = floor + {"Table": 0.78, "Crate": 0.9, "Wardrobe": 2}.get(
-                kind, self.rise - self.slab
-            )
-            meshes = [shapes.box(*plan, top - 0.06 if kind == "Table" else floor, top)]
-            if kind == "Table":
-                feet = product((x, x + width - 0.07), (y, y + depth - 0.07))
-                meshes += [shapes.box(a, b, a + 0.07, b + 0.07, floor, top - 0.06) for a, b in feet]
-            self.stand(room, plan, floor, meshes, kind, "Doorway", "Window")
-
-    def add_chest(self, wall: Wall) -> None:
-        """A chest against the wall's left face: within arm's length of the other side."""
-        middle, face = wall.length / 2, self.thickness / 2
-        corners = [wall.point(middle + a, 0, face + b)[:2] for a, b in ((-0.4, 0.01), (0.4, 0.45))]
-        plan = *np.min(corners, axis=0), *np.max(corners, axis=0)
-        mesh = shapes.box(*plan, wall.floor, wall.floor + 0.7)
-        room = next(filter(None, wall.rooms))
-        name = self.stand(room, plan, wall.floor, [mesh], "Chest", asked=True)
-        front, behind = (wall.point(middle, wall.floor, a) for a in (face + 0.85, -face - 0.7))
-        self.chests.append((name, wall.rooms, front, behind))
-
     def add_slab(
         self, plan: Rectangle, top: float, depth: float, *names: str, hole: Rectangle | None = None
     ) -> None:
@@ -275,28 +222,6 @@ class Building:
             opening.case, opening.passable = "glazed skylight", False
         site.openings.append(opening)
         return plan
-
-    def add_round_hut(self) -> None:
-        """Well to the west, clear of every route round the building."""
-        site, sides = self.site, self.site.pick(6, 7, 8)
-        radius, angles = site.between(3.8, 5), np.linspace(0, 2 * np.pi, sides + 1)
-        centre = np.array([-radius - 9, 3])
-        corners = centre + radius * np.column_stack([np.cos(angles), np.sin(angles)])
-        area = (
-            sides
-            * np.tan(np.pi / sides)
-            * (radius * np.cos(np.pi / sides) - self.thickness / 2) ** 2
-        )
-        hut = Space("round hut", (area, area), (*centre, 0))
-        site.spaces.append(hut)
-        for index in range(sides):
-            wall = Wall(corners[index], corners[index + 1], self.thickness, 0, 0, 3, (hut, None))
-            if index == 0 or site.chance(0.3):
-                wall.cut(site, (window if index else doorway)(site, wall.widest, 2.6))
-            self.walls.append(wall)
-        eaves = [(*each, 3) for each in corners]
-        cone = [shapes.sheet([*eaves[k : k + 2], (*centre, 5.5)]) for k in range(sides)]
-        self.fabric.append((shapes.joined(cone), ("Roof", "Tent")))
 
     def assemble(self) -> None:
         site, names = self.site, ("Wall", "Archway", "Door_Open", "Window", "Entrance")
