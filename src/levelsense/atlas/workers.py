@@ -43,7 +43,9 @@ def on_cluster(level: Revision, scheduler: str, with_vectors: bool) -> Iterator[
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise ArgumentError('--scheduler needs an extra: pip install "levelsense[dask]"') from None
+        raise ArgumentError(
+            "--scheduler needs an extra: in the clone of levelsense, run uv sync --extra dask"
+        ) from None
     if level.editor:
         raise ArgumentError("a cluster cannot reach an editor; build from a levelsense snapshot")
     source = str(level.path or DEMO), level.settings.unit, keys_of(level).content, with_vectors

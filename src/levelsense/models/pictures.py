@@ -103,7 +103,9 @@ def picture_model(*, may_download: bool = False) -> PictureModel:
         import onnx  # noqa: F401
         import safetensors  # noqa: F401
     except ImportError:
-        raise NoModelError('it is an extra: pip install "levelsense[vision]"') from None
+        raise NoModelError(
+            "it is an extra: in the clone of levelsense, run uv sync --extra vision"
+        ) from None
     if chosen and not Path(chosen, FILE).is_file():
         raise NoModelError(f"{SETTING} must be off, or a folder with {FILE}")
     return _loaded(Path(chosen, FILE).absolute() if chosen else _from_hub(may_download))

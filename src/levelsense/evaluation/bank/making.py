@@ -28,7 +28,8 @@ def make_bank(folder: Path, seed: int = 0, split: Split = "dev", kits: Path | No
         raise ArgumentError(f"a bank's seed is from 0 to {_MOST_SEED:,}, not {seed}")
     if not all(map(find_spec, ("trimesh", "fcl", "embreex"))):
         raise ArgumentError(
-            'making a bank needs independent geometry libraries; pip install "levelsense[eval]"'
+            "making a bank needs independent geometry libraries: "
+            "in the clone of levelsense, run uv sync --extra eval"
         )
     from levelsense.evaluation.bank.asking.levels import subjects
 
