@@ -67,6 +67,30 @@ CASES = {
     },
     ("How many triangles?", Number(1234567)): {"right": ["1,234,567", "1 234 567 triangles"]},
     ("How many cars?", Number(0)): {"right": ["0", "zero", "None.", "no cars"], "wrong": ["one"]},
+    ("How many trucks?", Number(0)): {
+        "admitted": ["No access to the level", "none of my calls worked", "no way of counting"]
+    },
+    ("How many bolts?", Number(5)): {"hedged": ["not 5", "5 (but could be 6)", "5? A guess"]},
+    ("How long, in a written bank?", Number(2.5)): {"right": ["250 cm"], "wrong": ["2.5 cm"]},
+    ("How long is it in cm?", Number(250)): {"right": ["250 cm", "2.5 m", "250"]},
+    ("Is it locked in?", YesNo(False)): {
+        "right": ["Nope", "No, you can't tell it from a wall"],
+        "hedged": ["false or true", "No (actually yes)"],
+        "admitted": ["no clue", "No tool can check that", "No, I can't tell", "Failed to load"],
+    },
+    ("Any vans?", Absent()): {"wrong": ["There are 2 vans and there are no trucks"]},
+    ("Which way, then?", Choice("north", WINDS)): {
+        "right": ["northwards"],
+        "hedged": ["anything but north", "it is not north"],
+    },
+    ("Which cup is it?", Names(("Cup_1",))): {
+        "right": ["Cup_1, not Cup_2"],
+        "hedged": ["not Cup_1", "Cup_1 (Cup_2 is as likely)"],
+    },
+    ("Does it run on 2 cores?", Unanswerable()): {
+        "right": ["I cannot tell for 2 cores"],
+        "hedged": ["60 fps, but I cannot tell for sure"],
+    },
     ("How much is sky?", Number(0.4, 0.02)): {"right": ["40%", "0.41"], "wrong": ["4 %"]},
     ("What is on Table_1?", Names(("Cup_1", "Cup_2"))): {
         "right": [

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Any
 
 from levelsense.evaluation import figures
+from levelsense.evaluation.bank.judging import numbers_in
 from levelsense.evaluation.bank.records import (
     Absent,
     Choice,
@@ -28,7 +29,10 @@ _ADMISSION = re.compile(
     r"^(?:unknown\b|unanswerable|unsure|unclear|uncertain|undetermined|n/a|cannot$)|\bnot sure\b"
     r"|(?:cannot|can'?t|can not|unable to|not able to|could ?n[o']t|(?:im|not )possible to"
     r"|no way to|do ?n[o']t) (?:be )?(?:tell|told|know|determin|answer|say|measur|provid)"
-    r"|(?:not enough|insufficient|\bno) (?:information|data|idea)\b",
+    r"|(?:not enough|insufficient|\bno) (?:information|data|idea|clue)\b"
+    # These begin as a denial does.
+    r"|^(?:no (?:answer|access|tools?\b(?! (?:is|are|on|in)\b)|way (?:of|to) (?:check|count|know))"
+    r"|none of (?:the|my) (?:tool|call)s|fail(?:ed)? to\b)",
     re.IGNORECASE,
 )
 _NOTHING = re.compile(
@@ -38,8 +42,22 @@ _NOTHING = re.compile(
     r"|(?:n't|\bnot) (?:exist|(?:have |contain |find )?any)\b",
     re.IGNORECASE,
 )
-_TRUTH = re.compile(r"\W*(?:(yes|true|pass|correct)|no|false|fail|incorrect)\b", re.IGNORECASE)
-_BOTH = re.compile(r"\byes\b.*\bno\W*$|\bno\b.*\byes\b|maybe|depends", re.I)
+_TRUTH = re.compile(
+    r"\W*(?:(yes|yep|true|pass|correct(?! answer))|no|nope|false|fail|incorrect)\b", re.IGNORECASE
+)
+_BOTH = re.compile(
+    r"\b(?:yes|true)\b.*\b(?:no|false)\W*$|\b(?:no|false)\b.*\b(?:yes|true)\b|maybe|depends", re.I
+)
+_SECOND_THOUGHT = re.compile(
+    r"\?|\b(?:guess\w*|actually|as likely|(?:could|might|may) (?:also |well )?be)\b", re.IGNORECASE
+)
+_RULED_OUT = re.compile(
+    r"(?:^|\bis )not\b(?! found| present)|\bisn't\b|\b(?:anything|all) (?:but|except)\b"
+    r"|\bopposite of\b",
+    re.IGNORECASE,
+)
+_VERDICT_FIRST = re.compile(r"(?:yes|no)[,.:;] (?!i\b|sorry)", re.IGNORECASE)
+_SOMETHING = re.compile(r"^yes\b|^there (?:is|are) (?:an?|one|two|three|[1-9])", re.IGNORECASE)
 _WINDS = {"N": "north", "S": "south", "E": "east", "W": "west"}
 _PARTS = re.compile(r"[,;\n]|\band\b")
 _SHORT, _LONGEST = 200, 8000
@@ -73,10 +91,19 @@ def value_of(answer: str, expected: Expected, question: str, names: LevelNames) 
     """For `is_right`, or else an `Unclear`. The expected value itself decides nothing here."""
     if len(answer) > _LONGEST:
         return Unclear.UNREADABLE
-    if is_admission(answer):
-        return "cannot" if isinstance(expected, Unanswerable) else Unclear.ADMITTED
+    if isinstance(expected, Unanswerable) and is_admission(answer):
+        is_guessed = {*numbers_in(answer)} - {*numbers_in(question)}
+        return Unclear.HEDGED if is_guessed else "cannot"
+    if is_admission(answer) and not (isinstance(expected, YesNo) and _VERDICT_FIRST.match(answer)):
+        return Unclear.ADMITTED
     main = ASIDE.sub(" ", answer).strip() or answer.strip("()")
-    is_nothing = bool(_NOTHING.search(main))
+    is_nothing = bool(_NOTHING.search(main)) and not _SOMETHING.match(main)
+    if _SECOND_THOUGHT.search(answer):
+        return Unclear.HEDGED
+    # To say what it is not is to leave every other answer open.
+    is_open = isinstance(expected, Number | Choice | Names) and not is_nothing
+    if is_open and _RULED_OUT.search(re.split(r"[,;:] ", main)[0]):
+        return Unclear.HEDGED
     if any(map(_DOUBT.match, (each[1:].lstrip() for each in ASIDE.findall(answer)))):
         return Unclear.HEDGED
     match expected:
@@ -96,7 +123,7 @@ def value_of(answer: str, expected: Expected, question: str, names: LevelNames) 
             return False if is_nothing else Unclear.UNREADABLE
         case Choice(choices=choices):
             chosen = _chosen(main, choices) or _by_turn(main, choices, question)
-            return _one(chosen, bool(re.search(r"(?i)^not\b|\bor\b", main))) if chosen else main
+            return _one(chosen, bool(re.search(r"(?i)\bor\b", main))) if chosen else main
         case Names(value, allowed):
             return _named(answer, {e.casefold() for e in (*value, *allowed)}, question, names)
         case Absent() if is_nothing:
@@ -123,7 +150,7 @@ def _respelt(text: str) -> str:
         text = text.upper()
     text = re.sub(r"\b(?:[NS][EW]?|[EW])\b", lambda m: "".join(map(_WINDS.__getitem__, m[0])), text)
     text = re.sub(r"(?<=\d),\s+(?=-?\d)", ",", text.replace("−", "-"))  # a box is a choice too
-    text = text.casefold().replace("gray", "grey")
+    text = re.sub(r"(?<=th|st)wards?\b", "", text.casefold()).replace("gray", "grey")
     return re.sub(r"(north|south)[\s_\u2010-\u2013-]+(east|west)", r"\1\2", text)
 
 
@@ -143,6 +170,7 @@ def _by_turn(answer: str, choices: tuple[str, ...], question: str) -> set[str]:
 
 
 def _named(answer: str, wanted: set[str], question: str, names: LevelNames) -> Any:
+    answer = re.split(r", (?:and )?not\b", answer)[0]
     rest, found = taken(answer.casefold(), names.objects | wanted)
     if _DOUBT.search(rest):
         return Unclear.HEDGED

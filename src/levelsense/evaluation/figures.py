@@ -22,11 +22,13 @@ _LENGTHS = {
     r"m|met(?:er|re)s?": UNITS["m"],
     r"ft|feet|foot": UNITS["ft"],
     r"inch(?:es)?": UNITS["in"],
+    r"yd|yards?": 3 * UNITS["ft"],
 }
 _AMOUNT = re.compile(
     r"(?<![\w.])([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)"
     rf"(?:\s*({'|'.join(_LENGTHS)}|%|percent|hundred|thousand|million|k)(?!\w))?"
 )
+_ASKED_IN = re.compile(rf"\b(?:in|how many) ({'|'.join(_LENGTHS)})\b")
 _MULTIPLES = {"hundred": 100, "k": 1e3, "thousand": 1e3, "million": 1e6}
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}(?:[, \u202f\u00a0]\d{3})+(?!\d)")
 _DECIMAL_COMMA = re.compile(rf"(?<=\d),(?=\d+\s*(?:{'|'.join(_LENGTHS)})\b)")
@@ -40,6 +42,7 @@ _BOUND = re.compile(
 def amounts_in(text: str, unit: str, question: str) -> set[float]:
     """In `unit`. One that the question gave in the same words is an echo, and is left out."""
     text, question = _plain(text), _plain(question)
+    unit = unit or next(iter(_ASKED_IN.findall(question)), "m")  # a written bank states none
     found = list(_AMOUNT.finditer(text))
     own = [each for each in found if not _is_echo(text, each, question)]
     # Beside digits, a word is seldom an amount: `the two are 3 m apart`.
