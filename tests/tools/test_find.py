@@ -95,12 +95,12 @@ def test_each_match_says_how_it_matched(builder):
         "Steps": "synonym",
         "Treppe": "translation",
         "Stiars": "typo",
-        "Stairs_Railing": "modifier",
         "oakstairs": "compound",
     }
     assert answer.similar == {"Ladder": 1}
     assert "matches matched (by=synonym, objects=1) [Steps]." in answer.text
-    assert sum(way["count"] for way in answer.matched) == answer.total == 6
+    assert sum(way["count"] for way in answer.matched) == answer.total == 5
+    assert answer.namesakes == {"Stairs_Railing": 1}
 
 
 def test_a_kind_counts_its_sorts_and_a_sort_only_offers_its_kind(builder):

@@ -72,7 +72,7 @@ def test_a_viewer_is_the_one_of_that_name(yard):
 
 def test_named_pieces_are_one_thing_and_neighbours_are_not(yard):
     assert yard.relate("chest", "Crate_A").distance == pytest.approx(4)
-    assert yard.find("chest").may_be_one
+    assert yard.find("chest").total == yard.find("chest").pieces["count"] == 1
     with pytest.raises(ArgumentError, match="counts 2 objects"):
         yard.relate("crate", "Barrel")
 
@@ -113,7 +113,9 @@ def test_the_ground_is_not_the_closest_thing(yard):
 
 def test_the_commonest_asset_is_named_among_families(builder):
     for at in range(30):
-        builder.put(f"Floor_{chr(97 + at // 5)}x{chr(97 + at % 5)}", (3 * at, 0, 0), (1, 1, 1 + at / 10))
+        builder.put(
+            f"Floor_{chr(97 + at // 5)}x{chr(97 + at % 5)}", (3 * at, 0, 0), (1, 1, 1 + at / 10)
+        )
     builder.scatter("Tiles", builder.cuboid(name="Floor_Tile"), np.eye(3) * 9)
     assert "asset {Floor_Tile:3" in builder.open().describe_region(lod=2).text
 

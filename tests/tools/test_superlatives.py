@@ -72,8 +72,8 @@ def test_ties_names_and_absence_are_told(wood):
     assert wood.find("tallest piano").total == 0
     assert "describe_region channels=terrain" in wood.find("highest hill").text
     assert "there may be some" in wood.find("rooms").text
-    with pytest.raises(ArgumentError, match="find what='tallest tree'"):
-        wood.relate("tallest tree", "Well")
+    with pytest.raises(ArgumentError, match="find what='darkest room'"):
+        wood.relate("darkest room", "Well")
     with pytest.raises(ArgumentError, match="part of the anchor"):
         wood.find("tree", "farthest", "tree")
     with pytest.raises(ArgumentError, match="only rooms"):

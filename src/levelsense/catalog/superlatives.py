@@ -3,6 +3,10 @@
 import re
 from typing import NamedTuple
 
+import numpy as np
+
+from levelsense.arrays import Array
+
 # The measure that each word ranks by, and whether the most (1) or the least comes first.
 MEASURES = {
     word: (measure, sign)
@@ -21,7 +25,9 @@ MEASURES = {
     for word in filter(None, words.split(","))
 }
 NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+TIED = 0.001  # metres, or of the best value; what differs by less is tied with it
 
+_THINNEST = 0.01  # metres, so that flat things rank by their area
 _COUNT = rf"(?:(?:top )?(?P<count>[1-9]\d{{0,2}}|{'|'.join(NUMBERS)}) )?"
 _ASKING = r"(?:(?:find|list|show|me|which|what(?:'s)?|where(?:'s)?|how \w+|apart|is|are|the) )*"
 _OF = r"(?:(?:ones? )?of (?:all )?(?:the )?)?"
@@ -48,6 +54,39 @@ class Superlative(NamedTuple):
     @property
     def is_of_pairs(self) -> bool:
         return self.word not in MEASURES
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.is_of_pairs else MEASURES[self.word][1]
+
+
+class BoxMeasure(NamedTuple):
+    name: str
+    unit: str
+    rule: str
+    values: Array
+
+
+def box_measure(asked: Superlative, boxes: Array, sizes: Array) -> BoxMeasure | None:
+    """None where boxes do not tell, as of the darkest."""
+    match MEASURES[asked.word]:
+        case "height", _:
+            return BoxMeasure("height", "m", "from its lowest point to its highest", sizes[:, 2])
+        case "size", _:
+            volumes = np.maximum(sizes, _THINNEST).prod(axis=1)
+            return BoxMeasure("volume", "m³", "of its box, turned with it", volumes)
+        case (("length" | "width") as name, _):
+            return BoxMeasure(name, "m", "its longer level side", sizes[:, :2].max(axis=1))
+        case "elevation", 1:
+            return BoxMeasure("top_z", "m", "its highest point; tallest is by size", boxes[:, 1, 2])
+        case "elevation", _:
+            bases = boxes[:, 0, 2]
+            return BoxMeasure("base_z", "m", "its lowest point; shortest is by size", bases)
+        case (("x" | "y") as name, _):
+            return BoxMeasure(
+                name, "m", "of its centre", boxes[:, :, "xy".index(name)].mean(axis=1)
+            )
+    return None
 
 
 def superlative_in(text: str) -> Superlative | None:

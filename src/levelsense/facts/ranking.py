@@ -7,15 +7,12 @@ import numpy as np
 from msgspec import Struct
 
 from levelsense.arrays import Array, Point, to_point, top
-from levelsense.catalog.superlatives import MEASURES, Superlative
+from levelsense.catalog.superlatives import TIED, Superlative, box_measure
 from levelsense.errors import ArgumentError
 from levelsense.facts.listing import Listing
 from levelsense.facts.things import placed_fields
 from levelsense.level.revision import Revision
 from levelsense.places.resolve import Place
-
-_SAME = 0.001  # of the best value; what differs by less is tied with it
-_THINNEST = 0.01  # metres, so that flat things rank by their area
 
 
 class Rank(Struct, kw_only=True):
@@ -50,9 +47,9 @@ def ranked(
 ) -> Ranked:
     """`values` has NaN for what cannot be measured. `fields` describes one by its index."""
     known, count = np.flatnonzero(~np.isnan(values)), asked.limit or 1
-    merits = values[known] * (-1 if asked.is_of_pairs else MEASURES[asked.word][1])
+    merits = values[known] * asked.sign
     order = top(merits, count + 1)
-    margin = _SAME * (abs(merits[order[0]]) if len(order) and measure.unit != "m" else 1)
+    margin = TIED * (abs(merits[order[0]]) if len(order) and measure.unit != "m" else 1)
 
     def rank(at: int) -> Rank:
         return Rank(**fields(int(known[at])), value=float(values[known[at]]))
@@ -101,20 +98,8 @@ def _fields(level: Revision, row: int) -> dict[str, Any]:
 
 
 def _of_boxes(asked: Superlative, boxes: Array, sizes: Array) -> tuple[Measure, Array]:
-    match MEASURES[asked.word]:
-        case "height", _:
-            return Measure("height", "m", "from its lowest point to its highest"), sizes[:, 2]
-        case "size", _:
-            volumes = np.maximum(sizes, _THINNEST).prod(axis=1)
-            return Measure("volume", "m³", "of its box, turned with it"), volumes
-        case (("length" | "width") as name, _):
-            return Measure(name, "m", "its longer level side"), sizes[:, :2].max(axis=1)
-        case "elevation", 1:
-            return Measure("top_z", "m", "its highest point; tallest is by size"), boxes[:, 1, 2]
-        case "elevation", _:
-            return Measure("base_z", "m", "its lowest point; shortest is by size"), boxes[:, 0, 2]
-        case (("x" | "y") as name, _):
-            return Measure(name, "m", "of its centre"), boxes[:, :, "xy".index(name)].mean(axis=1)
+    if found := box_measure(asked, boxes, sizes):
+        return Measure(found.name, found.unit, found.rule), found.values
     raise ArgumentError(
         f"only rooms rank as {asked.word}; ask for '{asked.word} room', or compare two things"
     )

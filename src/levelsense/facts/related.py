@@ -88,7 +88,7 @@ def search_related(
 
 
 def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) -> FoundRelated:
-    scene, called = level.scene, objects_called(level, phrase.what)
+    scene, called = level.scene, objects_called(level, phrase.what).wholes
     rows = called.rows
     if place.handle != WHOLE_LEVEL:
         rows = np.intersect1d(rows, place.rows(scene), assume_unique=True)

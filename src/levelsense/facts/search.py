@@ -6,7 +6,6 @@ from msgspec import Struct
 from levelsense.arrays import Array, Point, group_rows, top
 from levelsense.catalog.how import How
 from levelsense.catalog.matching import NameIndex
-from levelsense.catalog.pieces import are_one_thing
 from levelsense.facts.inventory import AssetCount, Named, asset_listing
 from levelsense.facts.leads import leads_for
 from levelsense.facts.listing import Listing
@@ -63,8 +62,10 @@ class Found(Struct, kw_only=True):
     elsewhere: int  # matches outside the region
     fixtures: Listing[FixtureDetail]
     side: str | None  # of the level, by the compass, where they gather on one
-    may_be_one: bool  # the matches are named as the pieces of one thing, and touch
     # None of these is counted in the total.
+    pieces: Named  # that belong to a match, as a chest's lid does
+    namesakes: dict[str, int]  # assets that bear the word but are other things: `Door_Handle`
+    namesakes_total: int
     similar_fixtures: Named  # that bear only the last word
     groups: Named
     with_such_parts: Named
@@ -97,8 +98,12 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
         found = list(dict.fromkeys(index.names[each] for each in index.matching(what)))
         return Named(len(found), found[:_MOST_NAMED])
 
-    called = objects_called(level, what)
-    rows = called.rows if is_whole else inside[np.isin(inside, called.rows, kind="table")]
+    def here(rows: Array) -> Array:
+        return rows if is_whole else inside[np.isin(inside, rows, kind="table")]
+
+    bearing = objects_called(level, what)
+    called, wholes = bearing.things, bearing.wholes
+    rows = here(called.rows)
     counts = np.bincount(objects.assets[rows], minlength=len(scene.assets))
     present = np.bincount(objects.assets[inside], minlength=len(scene.assets))
     fixtures_here = scene.fixtures_in(None if is_whole else place.box)
@@ -106,7 +111,12 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
     by_last_word = np.intersect1d(fixtures_here, indexes.fixtures.matching(what.split(" ")[-1]))
     groups = groups_called(level, what)
     is_unknown = not (len(called.rows) or len(fixtures) or len(groups))
-    leads = leads_for(level, what, np.where(counts, 0, present), widely=is_unknown)
+    others = here(_without(bearing, wholes))
+    asides = np.bincount(objects.assets[others], minlength=len(scene.assets))
+    pieces = here(_without(wholes, called))
+    unmatched = np.where(counts + asides, 0, present)
+    unmatched[objects.assets[pieces]] = 0
+    leads = leads_for(level, what, unmatched, widely=is_unknown)
     ways = matched_ways(level, called, rows)
     descriptions = descriptions_of(level)
     drawn_on = [f"{way.how}s" for way in ways if way.how in ("tag", "material", "group")]
@@ -128,7 +138,11 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
         elsewhere=len(called.rows) - len(rows),
         fixtures=fixture_listing(scene, fixtures),
         side=_side(objects.positions, rows, survey.box) if is_whole else None,
-        may_be_one=are_one_thing(scene, rows),
+        pieces=_named(objects.handles, pieces),
+        namesakes={
+            scene.assets[e].name: int(asides[e]) for e in top(asides, _MOST_NAMED) if asides[e]
+        },
+        namesakes_total=len(others),
         similar_fixtures=_named(sites, np.setdiff1d(by_last_word, fixtures)),
         groups=_named(sites, groups),
         with_such_parts=_NOTHING
@@ -152,6 +166,10 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
             text_model=leads.shortfall,
         ),
     )
+
+
+def _without(called: Called, some: Called) -> Array:
+    return called.rows[:0] if some is called else np.setdiff1d(called.rows, some.rows, True)
 
 
 def groups_called(level: Revision, what: str) -> Array:

@@ -62,7 +62,7 @@ def _counted(level: Revision, claim: Claim) -> tuple[int, list[str]]:
     rows: Array = handles.rows(bare, exact=False)
     is_asset = any(each.name.casefold() == bare.casefold() for each in level.scene.assets)
     if is_asset or claim.form == "count" or claim.quantifier or WORDS.fullmatch(claim.subject):
-        rows = max(rows, objects_called(level, bare).rows, key=len)
+        rows = max(rows, objects_called(level, bare).things.rows, key=len)
     if (kind := claim.subject.removesuffix("s")) in _SPACES:
         return _spaces_counted(level, claim, kind)
     if claim.other:

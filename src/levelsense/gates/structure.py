@@ -45,7 +45,7 @@ def subjects_of(level: Revision, claim: Claim) -> list[Place]:
         return [one_place(level, claim.subject)]
     handles, bare = level.scene.objects.handles, claim.subject.strip('"')
     is_a_group = len(level.scene.sites.handles.rows(bare, exact=True)) > 0
-    if is_a_group or not len(rows := objects_called(level, bare).rows):
+    if is_a_group or not len(rows := objects_called(level, bare).wholes.rows):
         place = resolve(level, claim.subject)
         if place.members is None:
             return [place]

@@ -92,4 +92,4 @@ PREDICATES = {
 }
 
 WARNINGS = ("unit_doubt", "incomplete", "stale")
-HEADERS = ("project", "asset_classes", "enrichment", "frame", "time", *WARNINGS)
+HEADERS = ("project", "asset_classes", "enrichment", "frame", "time", "ambiguous", *WARNINGS)

@@ -77,9 +77,23 @@ def _leads(found: Found) -> list[Line]:
     if (alike := found.similar_fixtures).count:
         meaning = Text("markers or other things without pixels; not counted")
         lines.append(say(_SUBJECT, "similar", Number(alike.count), *measures.some(alike), meaning))
-    if found.may_be_one:
+    if (pieces := found.pieces).count:
+        meaning = Text("further pieces of the matches; not counted again")
+        lines.append(say(_SUBJECT, "parts", Number(pieces.count), *measures.some(pieces), meaning))
+    if found.namesakes:
+        held = dict(list(found.namesakes.items())[:_MOST_MEANINGS])
+        cut = Portion(sum(held.values()), found.namesakes_total)
+        meaning = Text(
+            "the word is in their names, but they seem parts or other things; not counted"
+        )
         lines.append(
-            say(_SUBJECT, "assembly", Text("they touch, and seem the pieces of one thing"))
+            say(
+                _SUBJECT,
+                "similar",
+                measures.tally(held),
+                cut if cut.part < cut.whole else None,
+                meaning,
+            )
         )
     if found.materials.count:
         lines.append(say(_SUBJECT, "materials", *measures.some(found.materials), Text("named so")))

@@ -67,7 +67,7 @@ def _are_all(level: Revision, anchor: Anchor, *words: str) -> bool:
 
 def _meaning(level: Revision, text: str) -> Place | Anchor:
     if inner := phrase_in(level, text):
-        things = objects_called(level, inner.what).rows
+        things = objects_called(level, inner.what).wholes.rows
         if not len(things):
             read_anchor(level, inner.what)  # which refuses it, with the nearest names
         rows = np.sort(run_phrase(level, inner, things, inner.limit or 1)[1].pairs.a)

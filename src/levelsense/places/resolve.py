@@ -20,6 +20,7 @@ from levelsense.places.place import POINT_RADIUS, Place, at_point, inside, of_se
 from levelsense.places.spelling import parse_coordinates, spell_box
 from levelsense.places.spots import box_of, thing_of
 from levelsense.places.unknown import unknown
+from levelsense.places.words import ARTICLE, by_words
 from levelsense.scene.handles import FIELD, SOME_REGION, WHOLE_LEVEL
 from levelsense.spatial.layout import lay_out
 from levelsense.spatial.set_handles import ASSEMBLY, parse_set_handle
@@ -57,7 +58,12 @@ def resolve_region(level: Revision, text: str | None, radius: float | None = Non
 def resolve(level: Revision, text: str) -> Place:
     if place := look_up(level, text):
         return place
-    raise unknown(level, _bare(text))
+    words = _bare(text)
+    if article := ARTICLE.match(words):
+        return resolve(level, words[article.end() :])
+    if place := by_words(level, words):
+        return place
+    raise unknown(level, words)
 
 
 def look_up(level: Revision, text: str) -> Place | None:

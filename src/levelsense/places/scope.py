@@ -11,12 +11,20 @@ from levelsense.errors import LevelsenseError
 from levelsense.level.revision import Revision
 from levelsense.places.anchors import one_place
 from levelsense.places.resolve import POINT_RADIUS
+from levelsense.places.words import namesakes
 from levelsense.scene.handles import WHOLE_LEVEL
 
 _CONFINING = ("region", "handle", "a", "b")
 # A view, a route or a room goes on from these for as far as the level does.
 _STARTING = ("at", "start", "end", "target", "eye", "look_at", "anchor")
 _WORLD = np.array([[-np.inf] * 3, [np.inf] * 3])
+
+
+def ambiguity(level: Revision, arguments: Mapping[str, Any]) -> dict[str, str]:
+    """As a reply's header has it."""
+    texts = (arguments.get(name) for name in (*_CONFINING, *_STARTING) if name != "handle")
+    found = [words for text in texts if text and (words := namesakes(level, text.strip()))]
+    return {"ambiguous": "; ".join(found)} if found else {}
 
 
 class Scope(NamedTuple):

@@ -26,9 +26,11 @@ def unknown(level: Revision, text: str) -> ArgumentError:
         return ArgumentError(
             f"{text!r} is an asset and not one object; its objects are {_choices(level, rows)}"
         )
-    if len(rows := objects_called(level, text).rows if text.strip() else rows):
+    if len(rows := objects_called(level, text).things.rows if text.strip() else rows):
         return ArgumentError(
-            f"nothing is called {text!r}; the nearest names are {_choices(level, rows)}"
+            f"{text!r} counts {len(rows)} objects; give one handle, such as {_choices(level, rows)}"
+            if len(rows) > 1 and text.islower()
+            else f"nothing is called {text!r}; the nearest names are {_choices(level, rows)}"
         )
     if superlative_in(text):
         return ArgumentError(f"{text!r} is no name; find what={text!r} gives the handle to use")

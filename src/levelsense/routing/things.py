@@ -75,7 +75,7 @@ class Things:
             is_a_group = len(self._scene.sites.handles.rows(text, exact=False))
             if is_a_group or not text.islower() or len(self.rows(text)) < 2:
                 return named
-        called = objects_called(self.level, text)
+        called = objects_called(self.level, text).wholes
         # `The table` is the one thing of that name, though desks count as tables.
         if not mention.is_a_kind and len(own := called.rows[called.ways == How.NAME]) == 1:
             said = f"one of {len(called.rows)} that is named {text!r}"
@@ -94,7 +94,7 @@ class Things:
         return resolve(self.level, thing.text).centre.tolist()
 
     def rows(self, words: str) -> Array:
-        return objects_called(self.level, words).rows
+        return objects_called(self.level, words).wholes.rows
 
     def narrowed(self, mention: Mention, relation: str, anchor: Thing) -> Thing:
         """As in `the chest beside the stairs`."""

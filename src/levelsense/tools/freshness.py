@@ -12,7 +12,7 @@ from levelsense.facts.status import blind_spots, cautions_of
 from levelsense.level.mirror import Mirror
 from levelsense.level.moments import parse_time
 from levelsense.level.revision import Revision
-from levelsense.places.scope import EVERYWHERE, Scope, scope_of
+from levelsense.places.scope import EVERYWHERE, Scope, ambiguity, scope_of
 from levelsense.store.owners import looked_up_once
 
 WIDEST_REFINED = 300.0  # metres: an editor samples its terrain slowly
@@ -32,7 +32,7 @@ def answering(
     try:
         moment = {"time": level.moment.label} if level.moment else {}
         with looked_up_once():
-            yield level, moment | cautions_of(level, scope)
+            yield level, moment | cautions_of(level, scope) | ambiguity(level, arguments)
     except ArgumentError as error:
         # That a thing is not there is an answer too, and is as doubtful as any other.
         if doubts := [each for each in (level.staleness, blind_spots(level, EVERYWHERE)) if each]:

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from levelsense.errors import ArgumentError
 from levelsense.facts.relation import Relation, relation_between
 from levelsense.level.revision import Revision
 from levelsense.phrasing.relation import phrase_relation
@@ -17,4 +18,12 @@ def relate(
 ) -> Relation:
     """What a is to b: distance, direction, height; on, inside, beside, facing, touching; whether
     a sees b, and what blocks it."""
-    return relation_between(level, one_place(level, a), one_place(level, b))
+    places, faults = [], []
+    for text in a, b:  # both, so that one more call is enough
+        try:
+            places.append(one_place(level, text))
+        except ArgumentError as error:
+            faults.append(str(error))
+    if faults:
+        raise ArgumentError(". Also, ".join(dict.fromkeys(faults)))
+    return relation_between(level, *places)

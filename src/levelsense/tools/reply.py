@@ -59,8 +59,8 @@ class Reply:
         if self.page > max(pages):
             self.text()  # its pages are shorter, and it refuses a page that it lacks too
         cautions = {key: self.cautions.get(key) for key in WARNINGS}
-        moment = {"time": self.cautions["time"]} if "time" in self.cautions else {}
-        return {**data, **moment, **cautions, "page": self.page, "pages": max(pages)}
+        remarks = {key: words for key, words in self.cautions.items() if key not in WARNINGS}
+        return {**data, **remarks, **cautions, "page": self.page, "pages": max(pages)}
 
 
 class Answer(dict[str, Any]):
