@@ -29,6 +29,9 @@ def private_cache(tmp_path_factory):
         patch.setenv("LEVELSENSE_IMAGE_MODEL", "off")
         patch.setenv("LEVELSENSE_CONFIG", str(tmp_path_factory.mktemp("config") / "config.toml"))
         patch.setenv("LEVELSENSE_STATE", str(tmp_path_factory.mktemp("state")))
+        patch.setattr(
+            "levelsense.level.quiet.QUIET_SECONDS", 0.0
+        )  # tests read what they just wrote
         patch.delenv("LEVELSENSE_USAGE", raising=False)
         for key in "URL", "MODEL", "KEY", "TIMEOUT":
             for role in "VISION", "CHAT", "JUDGE":

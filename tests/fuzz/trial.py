@@ -12,6 +12,9 @@ import numpy as np
 
 import levelsense
 from levelsense.errors import ArgumentError, LevelError
+from levelsense.level import quiet
+
+quiet.QUIET_SECONDS = 0.0  # each level has just been written
 
 QUESTIONS = [
     ("status", {}),

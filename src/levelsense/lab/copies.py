@@ -34,7 +34,7 @@ class Copy(Mirror):
             return sorted(each for each in self.path.rglob("*") if each.is_file())
         self.revision()
         kinds = {*READERS, *_SIDECARS, *Image.registered_extensions()}
-        named = {Path(os.path.normpath(each)) for each in self._held.files} if self._held else set()
+        named = {Path(os.path.normpath(os.fsdecode(each))) for each in self._files}
         marks = {each for each in named if any(map(each.match, PROJECT_FILES))}
         return sorted(e for e in named if (e.suffix.lower() in kinds or e in marks) and e.is_file())
 

@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,13 +11,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from levelsense import progress
 from levelsense.bridge import locate
 from levelsense.editors.shared.files import DOCUMENT
 from levelsense.errors import LevelError
 from levelsense.formats import readers
 from levelsense.formats.source import Source
 from levelsense.level import stamps
+from levelsense.level.quiet import read_when_quiet
 from levelsense.level.revision import Revision
 from levelsense.scene.columns import Scene
 from levelsense.settings import LevelSettings, Player, parse_unit, settings_for
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     from levelsense.level.live import Live
 
 DEMO = "demo"
-_TRIES = 3
 
 
 class _Manifest(Struct):
@@ -63,6 +61,7 @@ class Mirror:
         self._lock = threading.Lock()
         self._held: _Held | None = None
         self._live: Live | None = None
+        self._files: stamps.Stamps = {}  # those that it was last read from
 
     def revision(self, refine: "Box | None" = None) -> Revision:
         """`refine` is a box, in the editor's own frame, whose terrain is wanted in full detail."""
@@ -127,13 +126,14 @@ class Mirror:
         reading = replace(settings, suppress=(), player=Player())
         level = stamps.digest(str(self._path), reading, stamps.code_digest())
         manifest, scene = cache.fetch(f"{level}.Manifest", _Manifest), None
+        self._files = manifest.files if manifest else self._files
         if manifest and stamps.are_current(manifest.files):
             scene = cache.fetch(f"{level}.{stamps.digest(manifest)}.Scene", Scene)
         if manifest is None or scene is None:
             from levelsense.formats.assemble import assemble
 
             source, manifest = self._read(settings)
-            scene = assemble(source, settings)
+            scene, self._files = assemble(source, settings), manifest.files
             cache.forget(level)
             cache.keep(f"{level}.{stamps.digest(manifest)}.Scene", scene)
             cache.keep(f"{level}.Manifest", manifest)
@@ -163,19 +163,14 @@ class Mirror:
                 f"{cause}; give a {', '.join(readers.READERS)} file, a snapshot, an Unreal "
                 f"project, or the word blender or {DEMO}"
             )
-        progress.report(f"reading {self._path.name}")
-        for _ in range(_TRIES):
-            started, before = time.time_ns(), stamps.stamps_of([file])
-            if is_snapshot:
-                from levelsense.formats import snapshot
+        if is_snapshot:
+            from levelsense.formats import snapshot
 
-                source = snapshot.read(self._path)
-            else:
-                source = readers.read(file, settings)
-            others = stamps.stamps_of(source.files)
-            if stamps.are_current(before) and not stamps.changed_between(
-                others, started, time.time_ns()
-            ):
-                name = source.name if is_snapshot else file.stem
-                return source, _Manifest(others | before, name)
-        raise LevelError("it keeps changing while it is read; ask again when the export has ended")
+            read = partial(snapshot.read, self._path)
+        else:
+            read = partial(readers.read, file, settings)
+        # A snapshot has checksums. A GLB has its length, unless an older one is being written over.
+        is_sealed = is_snapshot or (file.suffix.lower() == ".glb" and not self._files)
+        source, files = read_when_quiet(file, self._files, read, is_sealed=is_sealed)
+        name = source.name if is_snapshot else os.fsencode(file.stem).decode(errors="replace")
+        return source, _Manifest(files, name)

@@ -11,19 +11,19 @@ import xxhash
 
 # Size, times and identity: a copy can keep the modification time, but not all of these.
 Stamp: TypeAlias = tuple[int, int, int, str] | None
-Stamps: TypeAlias = dict[str, Stamp]
+Stamps: TypeAlias = dict[bytes, Stamp]  # by path, which need not be valid text
 
 
-def stamp(path: str | Path) -> Stamp:
+def stamp(path: str | bytes | Path) -> Stamp:
     try:
-        status = Path(path).stat()
+        status = os.stat(path)  # noqa: PTH116 (takes bytes)
     except (OSError, ValueError):
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, str(status.st_ino)
 
 
-def stamps_of(paths: Iterable[str | Path]) -> Stamps:
-    return {str(path): stamp(path) for path in paths}
+def stamps_of(paths: Iterable[str | bytes | Path]) -> Stamps:
+    return {os.fsencode(path): stamp(path) for path in paths}
 
 
 def are_current(stamps: Stamps) -> bool:
@@ -35,7 +35,10 @@ def changed_between(stamps: Stamps, start_ns: int, stop_ns: int) -> bool:
 
 
 def digest(*values: object) -> str:
-    return xxhash.xxh3_64_hexdigest(msgspec.json.encode(values))
+    try:
+        return xxhash.xxh3_64_hexdigest(msgspec.json.encode(values))
+    except UnicodeError:  # a path that is not valid text
+        return digest(ascii(values))
 
 
 @cache
