@@ -1,10 +1,13 @@
 """The errors that users see. Each message is one line: the cause, then the next step."""
 
+import errno
 import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
+
+_NO_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 
 
 class LevelsenseError(Exception):
@@ -26,6 +29,19 @@ def writing_to(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise ArgumentError(f"cannot write {path}: {error.strerror}") from error
+
+
+def disk_trouble(error: Exception) -> str | None:
+    """A message, if the fault is that of a full or read-only disk and so not ours."""
+    if not isinstance(error, OSError):
+        return None
+    cause = f"cannot write {error.filename or 'a file'}: {error.strerror}"
+    # The second is `tempfile` finding no folder that it can write in.
+    if error.errno in _NO_ROOM or (error.errno == errno.ENOENT and error.filename is None):
+        return f"{cause}; make room on the disk, and try again"
+    if error.errno in (errno.EACCES, errno.EROFS):
+        return f"cannot use {error.filename or 'a file'}: {error.strerror}; check its permissions"
+    return None
 
 
 def printable(text: str) -> str:

@@ -76,7 +76,6 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path, name, text):
     ("name", "content", "words"),
     [
         ("a.csv", "asset,description\nLamp,groß".encode("cp1252"), "not UTF-8"),
-        ("a.csv", CLEAN.encode("utf-16"), "not UTF-8"),
         ("a.csv", "", "no row has the headings"),
         ("a.csv", "Lamp,A lamp", "no row has the headings"),
         ("a.csv", "asset,description,Description\nLamp,a,b", "two columns"),

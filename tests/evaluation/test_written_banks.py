@@ -78,7 +78,7 @@ def test_an_answer_is_known_by_its_form(read, lines, expected):
         (TOP + "answer = 1\n" + TOP.partition("\n")[2] + "answer = 2", "have the id 'q7'"),
         (TOP + "answer = “Cart”", "not TOML.*line 5"),
         ('level = "level.glb"', "no questions"),
-        (TOP.encode("utf-16"), "save it as UTF-8"),
+        (f"# é\n{TOP}".encode("cp1252"), "save it as UTF-8"),
     ],
 )
 def test_a_slip_is_named(read, text, message):

@@ -71,6 +71,7 @@ def mcp(level: str, unit: str | None, allow_edits: bool, profile: str) -> None:
 def demo(output: Path, as_json: bool) -> None:
     """Write the demo level as a GLB file."""
     from levelsense.demo import build
+    from levelsense.editors.shared.files import write_atomically
 
     if output.suffix.lower() != ".glb":
         raise ArgumentError(f"the demo is a GLB file; give a name that ends in .glb, not {output}")
@@ -78,6 +79,5 @@ def demo(output: Path, as_json: bool) -> None:
     with writing_to(output):
         if output.exists() and output.stat().st_size and output.read_bytes() != data:
             raise ArgumentError(f"{output} exists and is not the demo; give a new name")
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(data)
+        write_atomically(output, [data])
     report({"output": str(output)}, [f"wrote {output}"], as_json)

@@ -12,6 +12,7 @@ from levelsense.cli.options import json_option
 from levelsense.cli.output import report
 from levelsense.cli.progress import showing_progress
 from levelsense.editors.copying import copy_plugin
+from levelsense.editors.shared.files import write_atomically
 from levelsense.errors import ArgumentError, writing_to
 
 _MANIFEST = """schema_version = "1.0.0"
@@ -89,8 +90,7 @@ def _save(packed: Path, archive: Path) -> None:
     with writing_to(archive):
         if archive.exists() and not _is_ours(archive):
             raise ArgumentError(f"{archive} exists and is not the add-on; give a new name")
-        archive.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(packed, archive)
+        write_atomically(archive, [packed.read_bytes()])
 
 
 def _is_ours(archive: Path) -> bool:

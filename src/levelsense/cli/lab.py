@@ -135,12 +135,8 @@ def keep(level: "Revision", queue: Path, experiments: tuple[str, ...]) -> Said:
 @click.option("--output", required=True, type=Path, metavar="FILE", help="A new queue.")
 def chain(level: "Revision", recipes: tuple[str, ...], output: Path) -> Said:
     """Turn recipes into one queue, with gates at each hand-off."""
+    from levelsense.files import write_new
     from levelsense.lab.recipes import chained
 
-    queue = chained(level, recipes)
-    try:
-        with output.expanduser().open("xb") as file:
-            file.write(queue)
-    except OSError as error:
-        raise ArgumentError(f"cannot write {output}: {error.strerror}; give a new name") from error
+    write_new(output.expanduser(), chained(level, recipes))
     return {"output": str(output), "experiments": len(recipes)}, [f"wrote {output}"]

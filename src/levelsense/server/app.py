@@ -18,7 +18,7 @@ from mcp.server.lowlevel import Server
 from PIL import Image
 
 from levelsense import progress
-from levelsense.errors import ArgumentError, LevelsenseError, one_line
+from levelsense.errors import ArgumentError, LevelsenseError, disk_trouble, one_line
 from levelsense.level.mirror import Mirror
 from levelsense.server.access import LOCAL, Access
 from levelsense.server.profiles import FULL, Profile
@@ -92,6 +92,8 @@ def create_server(
         except LevelsenseError as error:
             return _error(access.told(str(error)))
         except Exception as error:
+            if trouble := disk_trouble(error):
+                return _error(access.told(trouble))
             logging.getLogger("levelsense").exception("%s failed", call.name)
             cause = access.told(repr(error))
             return _error(f"internal error, {cause}; the server's log has the details")

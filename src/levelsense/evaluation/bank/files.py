@@ -1,31 +1,33 @@
 """Banks on disk: TOML as people write them, and JSON as they are generated."""
 
-import tomllib
 from collections import Counter
 from pathlib import Path
 
 import msgspec
 from msgspec import structs
 
+from levelsense.editors.shared.files import write_atomically
 from levelsense.errors import ArgumentError
 from levelsense.evaluation.bank.records import Bank, Question
 from levelsense.evaluation.bank.written import bank_from
+from levelsense.files import read_text, read_toml
 
 GENERATED = "bank.json"
 _MOST_BYTES = 8 * 2**20
 
 
 def write_bank(bank: Bank, folder: Path) -> None:
-    (folder / GENERATED).write_bytes(msgspec.json.format(msgspec.json.encode(bank), indent=1))
+    write_atomically(folder / GENERATED, [msgspec.json.format(msgspec.json.encode(bank), indent=1)])
 
 
 def read_bank(path: Path) -> Bank:
     """A file, or the folder of a generated bank."""
     path = path / GENERATED if path.is_dir() else path
     try:
-        text = _text(path)
-        is_json = path.suffix.casefold() == ".json"
-        bank = msgspec.json.decode(text, type=Bank) if is_json else bank_from(tomllib.loads(text))
+        if path.suffix.casefold() == ".json":
+            bank = msgspec.json.decode(read_text(path, _MOST_BYTES), type=Bank)
+        else:
+            bank = bank_from(read_toml(path, _MOST_BYTES))
         if not bank.questions:
             raise ArgumentError("it has no questions; begin each with the line [[question]]")
         if (commonest := Counter(each.id for each in bank.questions).most_common(1)[0])[1] > 1:
@@ -33,23 +35,8 @@ def read_bank(path: Path) -> Bank:
                 f"several questions have the id {commonest[0]!r}; give each its own"
             )
         return Bank(tuple(_located(each, path.parent) for each in bank.questions), bank.about)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise ArgumentError(
-            f"{path} is not TOML: {error}. Put text in straight quotes, and write paths with /"
-        ) from error
-    except (ArgumentError, msgspec.DecodeError) as error:
+    except (ArgumentError, msgspec.DecodeError, RecursionError) as error:
         raise ArgumentError(f"{path}: {error}") from error
-
-
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise ArgumentError(f"it is over {_MOST_BYTES >> 20} MiB; split it")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise ArgumentError(f"cannot read it: {error.strerror}") from error
-    except UnicodeError as error:
-        raise ArgumentError("it is not UTF-8 text; save it as UTF-8") from error
 
 
 def _located(question: Question, folder: Path) -> Question:

@@ -4,9 +4,10 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from levelsense.errors import ArgumentError, printable
+from levelsense.errors import printable
 from levelsense.evaluation.improving.episodes import plain
 from levelsense.evaluation.improving.gaps import Gap
+from levelsense.files import write_new
 
 _OPENING = """\
 # Drafts from the call log. For each, measure the answer in your editor and fill it in, or
@@ -29,12 +30,8 @@ def write_drafts(gaps: Sequence[Gap], path: Path) -> int:
                     f"level = {_quoted(each.level.replace(chr(92), '/'))}\n"
                     f"text = {_quoted(each.question)}\n# answer =\n",
                 )
-    try:
-        if drafts:
-            with path.open("x", encoding="utf-8") as file:
-                file.writelines([_OPENING, *drafts.values()])
-    except OSError as error:
-        raise ArgumentError(f"cannot write {path}: {error.strerror}; give a new name") from error
+    if drafts:
+        write_new(path, "".join([_OPENING, *drafts.values()]).encode())
     return len(drafts)
 
 
