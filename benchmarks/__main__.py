@@ -79,7 +79,7 @@ def main(
             click.echo(f"measuring {section}", err=True)
             rows += import_module(f"benchmarks.sections.{section}").measure(bench)
     click.echo(f"Seed {seed}, {WORKERS} threads, {platform.system()} on {platform.machine()}.\n")
-    own_tables = [each for each in rows if isinstance(each, str)]
+    own_tables = [each for each in rows if isinstance(each, str) and each]
     rows = [each for each in rows if isinstance(each, table.Row)]
     click.echo("\n\n".join([table.render(rows)] * bool(rows) + own_tables))
 

@@ -20,6 +20,7 @@ import levelsense
 Ask: TypeAlias = Callable[[str, dict], Awaitable[object]]
 
 _REPEATS, _REPEAT_SECONDS = 5, 0.3  # no more repeats are begun after either
+_TOO_SLOW = 10  # seconds, to be repeated at all
 
 _waited: list[float] = []  # for a server to start, which counts towards the first answer
 
@@ -96,7 +97,7 @@ async def _timed(ask: Ask, tool: str, arguments: dict, limit: float, repeats: in
 
     try:
         first, again = await once() + (_waited.pop() if _waited else 0), []
-        while len(again) < repeats and sum(again) < _REPEAT_SECONDS:
+        while len(again) < repeats and sum(again) < _REPEAT_SECONDS and first < _TOO_SLOW:
             again.append(await once())
     except TimeoutError:
         return {"fault": f"over {limit:g} s"}

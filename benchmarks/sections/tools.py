@@ -14,12 +14,22 @@ from benchmarks.table import duration, grid, marked
 from benchmarks.worlds import CORPUS, WORLDS, written
 from levelsense.level.mirror import Mirror
 
-_USUAL = "dungeon", "10k", "2k-meshes", "interior", "100k-nodes", "5M-triangles", "1M"
+# Every level in every way would take most of an hour. A world that is named is asked in each.
+_USUAL = {
+    "dungeon": ("Python", "CLI", "MCP"),
+    "10k": ("Python", "CLI", "MCP"),
+    "2k-meshes": ("Python", "MCP"),
+    "interior": ("MCP",),
+    "100k-nodes": ("MCP",),
+    "5M-triangles": ("MCP",),
+    "1M": ("CLI", "MCP"),
+}
 _START = 1.0  # seconds from a command's start to its answer, where a server's takes next to none
 _AUDIT_DUNGEON = 0.5
 _LEGEND = (
-    "Each cell is the first call, then the same call again. A session starts with nothing of the "
-    "level in the cache and asks in this order. **Bold** marks a missed target."
+    "Each cell is the first call, then the same call again unless the first took over 10 s. A "
+    "session starts with nothing of the level in the cache and asks in this order. **Bold** marks "
+    "a missed target."
 )
 
 Column = tuple[list[Question], bool, Session]  # with whether the level is large
@@ -28,17 +38,18 @@ Column = tuple[list[Question], bool, Session]  # with whether the level is large
 def measure(bench: Bench) -> Iterator[str]:
     """Unless they are named, the other corpus levels are asked only through MCP."""
     compile_kernels(bench)
-    usual = bench.choice.worlds or _USUAL
+    usual = dict.fromkeys(bench.choice.worlds, INTERFACES) or _USUAL
     interfaces = bench.choice.interfaces or INTERFACES
     others = [name for name in CORPUS if name not in usual and not bench.choice.worlds]
     tables: dict[str, dict[str, Column]] = {name: {} for name in [*interfaces, "corpus"]}
-    for name in [*usual, *others * ("MCP" in interfaces)]:
-        if name in CORPUS and not bench.corpus:
+    for name in [*usual, *others]:
+        ways = [each for each in usual.get(name, ["MCP"]) if each in interfaces]
+        if not ways or (name in CORPUS and not bench.corpus):
             continue
         click.echo(f"  {name}", err=True)
         subject = _subject(bench, name)
         questions, is_large = _questions(bench, subject)
-        for interface in interfaces if name in usual else ["MCP"]:
+        for interface in ways:
             column = questions, is_large, session(interface, subject, questions)
             tables[interface if name in usual else "corpus"][name] = column
     yield _LEGEND
@@ -92,9 +103,11 @@ def _cell(question: Question, is_large: bool, timing: Timing, interface: str) ->
         return timing.fault if timing.fault == "refused" else f"**{timing.fault}**"
     first, again = question.first[is_large], question.again[is_large]
     if interface == "CLI":  # every call starts a process, and only what is on disk is warm
-        first, again = first and max(first, _START), again and _START
+        first, again = first and max(first, _START), max(first or 0, _START)
     pairs = (timing.first, first), (timing.again, again)
-    return " / ".join(marked(duration(seconds), seconds, most) for seconds, most in pairs)
+    return " / ".join(
+        marked(duration(seconds), seconds, most) for seconds, most in pairs if seconds
+    )
 
 
 def _slowest(columns: dict[str, Column]) -> str:

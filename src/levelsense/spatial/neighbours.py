@@ -1,10 +1,13 @@
 """Chains of nearby points, in numpy alone: importing a tree library takes longer than this runs."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from levelsense.arrays import Array
+from levelsense.arrays import Array, spread
 
 _SAMPLES = 64
+_BATCH = 8192  # points at a time, whose pairs stay in the processor's cache
 _FEW = 100  # points, up to which every pair is quicker to try than to find
 _MOST_CELLS = 2**20 - 4  # along an axis, so that three fit one integer
 _ASKEW = np.array([0.8414, 0.5403, 0.0123])  # no grid or row of a level runs square to this
@@ -27,7 +30,9 @@ def chains(points: Array, link: float) -> Array:
     points = points - points.min(axis=1, keepdims=True)
     link = max(link, 3 * points.max() / _MOST_CELLS)
     # One point stands for its small cell, which bounds the pairs however dense a heap is.
-    _, first, cell_of = np.unique(_cells(points, link / 3), return_index=True, return_inverse=True)
+    small, cell_of = np.unique(_cells(points, link / 3), return_inverse=True)
+    first = np.full(len(small), len(cell_of))  # `return_index` would sort several times slower
+    np.minimum.at(first, cell_of, np.arange(len(cell_of)))
     cells = _cells(points.take(first, axis=1), link)
     order = np.argsort(cells)
     labels = np.empty(len(first), np.int64)
@@ -48,19 +53,27 @@ def _pairs(points: Array, cells: Array, link: float) -> tuple[Array, Array]:
         is_near = sum(np.square(axis[:, None] - axis) for axis in points) <= link**2
         first, second = np.nonzero(np.triu(is_near, 1))
         return first, second
-    rows, found = np.arange(len(cells), dtype=np.int32), []
-    for east, north in (0, 0), (0, 1), (1, -1), (1, 0), (1, 1):
-        middles = cells + ((east << 42) + (north << 21))
-        starts = np.searchsorted(cells, middles - 1) if east or north else rows + 1
-        counts = np.searchsorted(cells, middles + 2) - starts
-        a = np.repeat(rows, counts)
-        b = (np.arange(len(a)) + np.repeat(starts - (np.cumsum(counts) - counts), counts)).astype(
-            np.int32
-        )
-        near = sum(np.square(axis[a] - axis[b]) for axis in points) <= link**2
-        found.append((a[near], b[near]))
+    found = (
+        pairs
+        for start in range(0, len(cells), _BATCH)
+        for pairs in _from(start, points, cells, link)
+    )
     firsts, seconds = zip(*found, strict=True)
     return np.concatenate(firsts), np.concatenate(seconds)
+
+
+def _from(start: int, points: Array, cells: Array, link: float) -> Iterator[tuple[Array, Array]]:
+    """The pairs that begin in one batch of the points."""
+    own = cells[start : start + _BATCH]
+    rows = np.arange(len(own)) + start
+    near = cells[start : np.searchsorted(cells, own[-1] + (1 << 42) + (1 << 21) + 2)]
+    for east, north in (0, 0), (0, 1), (1, -1), (1, 0), (1, 1):
+        middles = own + ((east << 42) + (north << 21))
+        starts = np.searchsorted(near, middles - 1) + start if east or north else rows + 1
+        b, a = spread(starts, np.searchsorted(near, middles + 2) + start - starts)
+        a += start
+        is_near = sum(np.square(axis.take(a) - axis.take(b)) for axis in points) <= link**2
+        yield a[is_near].astype(np.int32), b[is_near].astype(np.int32)
 
 
 def components(count: int, a: Array, b: Array) -> Array:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import xxhash
 
 from levelsense.arrays import Array, group_rows
 from levelsense.level.revision import Revision
@@ -23,8 +24,20 @@ class Arranged(NamedTuple):
     pattern: Pattern
 
 
+class _Latest(dict[bytes, tuple[list[Arranged], int]]):
+    """Of the last objects asked about, which is kept for the next page."""
+
+
 def arrangements_among(level: Revision, rows: Array) -> tuple[list[Arranged], int]:
     """Patterns first, then scatters; and how many objects may hide a pattern that was not tried."""
+    latest, key = level.remembered(_Latest, _Latest), xxhash.xxh3_128_digest(rows.tobytes())
+    found = latest.get(key) or _arrangements(level, rows)
+    latest.clear()
+    latest[key] = found
+    return found
+
+
+def _arrangements(level: Revision, rows: Array) -> tuple[list[Arranged], int]:
     objects, assets = level.scene.objects, level.scene.assets
     own = len(assets) + np.arange(len(assets))  # `Mesh_1` is no relative of `Mesh_2`
     families = np.where(
