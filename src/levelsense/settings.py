@@ -1,18 +1,21 @@
 """A level's settings, from `levelsense.toml` beside it or in a folder above."""
 
+import logging
 import math
-import tomllib
-from pathlib import Path
+import unicodedata
+from functools import cache
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal
 
 import msgspec
 
-from levelsense.errors import ArgumentError, LevelError
+from levelsense.errors import ArgumentError, LevelError, nearest, one_line
+from levelsense.files import exists_as_spelt, read_toml
 
 FILE_NAME = "levelsense.toml"
 UNITS = {"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "km": 1000.0, "in": 0.0254, "ft": 0.3048}
 
-
+_DEEPEST = 30  # folders
 _Metres = Annotated[float, msgspec.Meta(ge=0, le=100)]
 
 
@@ -46,7 +49,7 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _File(_Table, forbid_unknown_fields=True):
-    levels: dict[str, _Table] = {}
+    levels: Annotated[dict[str, _Table], msgspec.Meta(max_length=2000)] = {}
 
 
 def parse_unit(unit: str | float) -> float:
@@ -75,9 +78,10 @@ def settings_for(level: Path) -> LevelSettings:
     if path is None:
         return LevelSettings()
     try:
-        shared = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _File)
-        wanted = level.relative_to(path.parent).as_posix().casefold()
-        own = [t for name, t in shared.levels.items() if _spelling(name) == wanted]
+        shared = msgspec.convert(read_toml(path), _File)
+        wanted = level.relative_to(path.parent).as_posix()
+        own = [t for name, t in shared.levels.items() if _spelling(name) == _spelling(wanted)]
+        _check_tables(path, tuple(shared.levels), None if own else wanted)
         unit, north, scene, up = (
             next(
                 (value for table in [*own, shared] if (value := getattr(table, key)) is not None),
@@ -104,10 +108,38 @@ def settings_for(level: Path) -> LevelSettings:
         )
     except (OSError, ValueError, msgspec.ValidationError, ArgumentError) as error:
         raise LevelError(
-            f"cannot use {path}: {error}. It is UTF-8 TOML with the keys unit, north, up, "
+            f"cannot use {path}: {error}. Its keys are unit, north, up, "
             'scene, player and suppress, at the top or under [levels."file name"]'
         ) from error
 
 
+@cache  # so that it looks, and warns, once
+def _check_tables(path: Path, names: tuple[str, ...], wanted: str | None) -> None:
+    """A table for a missing level stops only the level that it seems to be meant for."""
+    for name in names:
+        if _names_a_level(path.parent, spelt := _spelling(name)):
+            continue
+        table, stem = f'[levels."{name:.200}"] names no level', PurePosixPath(spelt).stem
+        if wanted and nearest(stem, [PurePosixPath(wanted).stem], closeness=0.7):
+            raise ArgumentError(f'{table}; remove it, or for this one write [levels."{wanted}"]')
+        logging.getLogger("levelsense").warning(one_line(f"{path}: {table}, so it is not used"))
+
+
+def _names_a_level(folder: Path, name: str) -> bool:
+    """A file, a snapshot, or an Unreal map as though it lay in its project's folder."""
+    above, _, last = name.rpartition("/")
+    if name.count("/") > _DEEPEST:
+        return False
+    return exists_as_spelt(folder, name, _spelling) or any(
+        _spelling(each.stem) == last
+        for project in folder.glob("*/" * name.count("/") + "*.uproject")
+        if _spelling(project.parent.relative_to(folder).as_posix()) == (above or ".")
+        for part in ("Content", "Plugins")
+        for each in (project.parent / part).rglob("*.umap")
+    )
+
+
 def _spelling(name: str) -> str:
-    return Path(name.replace("\\", "/")).as_posix().casefold()
+    return unicodedata.normalize(
+        "NFC", PurePosixPath(name.replace("\\", "/")).as_posix()
+    ).casefold()

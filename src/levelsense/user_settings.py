@@ -5,7 +5,6 @@ level must not choose what is run, or where pictures and keys are sent.
 """
 
 import os
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -13,7 +12,8 @@ from urllib.parse import urlsplit
 import msgspec
 import platformdirs
 
-from levelsense.errors import LevelsenseError
+from levelsense.errors import ArgumentError, LevelsenseError
+from levelsense.files import read_toml
 
 _ENDPOINT_KEYS = "url", "model", "key", "timeout", "context"
 _SECRET_NAMES = "KEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD"
@@ -119,14 +119,12 @@ def configured_secrets() -> set[str]:
 def _from_file() -> UserSettings:
     path = config_file()
     try:
-        text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
-        return msgspec.convert(tomllib.loads(text), UserSettings)
-    except (OSError, ValueError, msgspec.ValidationError) as error:
+        return msgspec.convert(read_toml(path) if path.exists() else {}, UserSettings)
+    except (OSError, ValueError, ArgumentError, msgspec.ValidationError) as error:
         raise UserSettingsError(
-            f"cannot use {path}: {error}. It is UTF-8 TOML with blender; [vision], [chat] and "
+            f"cannot use {path}: {error}. It may have blender; [vision], [chat] and "
             "[judge] tables of url, model, key, timeout, context and sampling; [servers.NAME] "
-            "tables of command, args and env, or url; and [usage] with log and ratings. Put "
-            "Windows paths in single quotes"
+            "tables of command, args and env, or url; and [usage] with log and ratings"
         ) from None
 
 

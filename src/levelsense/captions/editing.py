@@ -8,6 +8,8 @@ import numpy as np
 
 from levelsense.catalog.entries import Entry, change_entries, entries_of
 from levelsense.errors import ArgumentError, nearest
+from levelsense.files import exists_as_spelt
+from levelsense.level import notes
 from levelsense.level.descriptions import attached, attacher_of, descriptions_of
 from levelsense.level.revision import Revision
 from levelsense.store import database
@@ -136,36 +138,48 @@ def lost_levels(level: Revision) -> list[str]:
     if level.path is None:
         return []
     with database.reading((owner := Owner.of(level.path)).store) as store:
-        others = owner.others_in(store)
-    return [each for each in others if not _exists(owner.store.parents[1], each)]
+        others = dict.fromkeys(map(_file_of, owner.others_in(store)))
+    return [each for each in others if not exists_as_spelt(owner.store.parents[1], each, spelling)]
 
 
-def _exists(folder: Path, path: str) -> bool:
-    """The store has its paths in lower case, which not every file system overlooks."""
-    first, _, rest = path.partition("/")
-    inside = folder.iterdir() if folder.is_dir() else ()
-    named = [each for each in inside if spelling(each.name) == first] if first != "." else [folder]
-    return any(not rest or _exists(each, rest) for each in named)
+def _file_of(path: str) -> str:
+    """The notes of a project's map are filed under `project#map`."""
+    project, mark, _ = path.partition(".uproject#")
+    return project + mark.removesuffix("#")
 
 
 def relink(level: Revision, old: str) -> None:
-    """`old` is where the level was: a path from here, or as its store spells it."""
+    """`old` is where the level was: a path from here, as its store spells it, or a map's."""
     owner, former = owner_of(level), Owner.of(Path(old).absolute())
     with database.reading(owner.store) as store:
         known = owner.others_in(store)
+    if level.map and (path := f"{owner.path}#{spelling(old)}") in known:
+        _relink_map(level, old, path)
+        return
     paths = [former.path] if former.store == owner.store else []
-    path = next((each for each in [*paths, spelling(old)] if each in known), None)
-    if path is None and former.store != owner.store and former.store.exists():
+    path = next((e for e in [*paths, spelling(old)] if e in map(_file_of, known)), "")
+    if not path and former.store != owner.store and former.store.exists():
         raise ArgumentError(
             f"{old} has its descriptions in {former.store.parent}, which is not this level's "
             "store; put the file back, export them, and import them here"
         )
-    if path is None:
+    if not path:
         others = ", ".join(known[:20]) or "none"
         raise ArgumentError(f"{owner.store} knows no other level {old}; it knows {others}")
     if path not in lost_levels(level):
         raise ArgumentError(
             f"{old} is still there, and would lose its descriptions; export and import them"
+        )
+    with database.writing(owner.store) as store:
+        for each in [e for e in owner.others_in(store) if _file_of(e) == path]:
+            owner._replace(path=owner.path + each.removeprefix(path)).take_over(store, each)
+
+
+def _relink_map(level: Revision, old: str, path: str) -> None:
+    owner, file = notes.owner_of(level), f"content/{spelling(old).removeprefix('/game/')}.umap"
+    if level.path and exists_as_spelt(level.path.parent, file, spelling):
+        raise ArgumentError(
+            f"{old} is still there, and would lose its notes; if it is a redirector, fix it up"
         )
     with database.writing(owner.store) as store:
         owner.take_over(store, path)

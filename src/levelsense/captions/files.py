@@ -1,7 +1,6 @@
-"""The files that a catalog is exported to and imported from: CSV or JSON, in UTF-8."""
+"""The files that a catalog is exported to and imported from: CSV or JSON."""
 
 import json
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,9 @@ import msgspec
 
 from levelsense.captions.rows import Row
 from levelsense.captions.sheets import from_csv
+from levelsense.editors.shared.files import write_atomically
 from levelsense.errors import ArgumentError
+from levelsense.files import read_text
 
 FORMAT = 1
 
@@ -29,10 +30,7 @@ def write_file(path: Path, text: str, *, replacing: bool) -> None:
     try:
         if path.exists() and not replacing and path.read_bytes() not in (b"", data):
             raise ArgumentError(f"{path} exists; give a new name, or --force to replace it")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            Path(folder, "export").write_bytes(data)
-            Path(folder, "export").replace(path)
+        write_atomically(path, [data])
     except OSError as error:
         raise ArgumentError(
             f"cannot write {path}: {error.strerror}; close it if it is open, or give another name"
@@ -41,19 +39,7 @@ def write_file(path: Path, text: str, *, replacing: bool) -> None:
 
 def read_rows(path: Path) -> dict[str, Row]:
     """By where each is in the file."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise ArgumentError(f"{error.strerror}; give a .csv or .json file") from error
-    if len(data) > _MOST_BYTES:
-        raise ArgumentError(f"it is over {_MOST_BYTES >> 20} MiB; import it in parts")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
-        raise ArgumentError('it is not UTF-8 text; save it as UTF-8 (in Excel, as "CSV UTF-8")')
+    text = read_text(path, _MOST_BYTES)
     return _from_json(text) if path.suffix.lower() == ".json" else from_csv(text)
 
 

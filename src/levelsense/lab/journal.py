@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from levelsense.editors.shared.files import write_atomically
 from levelsense.errors import ArgumentError
-from levelsense.lab.lines import numbered_lines
+from levelsense.files import numbered_lines
 
 FORMAT = 1
 FILE = "journal.jsonl"

@@ -9,10 +9,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from levelsense.errors import ArgumentError, nearest
+from levelsense.files import numbered_lines
 from levelsense.gates.claims import parse_claims
 from levelsense.gates.run import questions_in
 from levelsense.lab.conditions import parse_condition
-from levelsense.lab.lines import numbered_lines
 from levelsense.level.stamps import digest
 
 MOST_EXPERIMENTS = 1000

@@ -5,13 +5,14 @@ from pathlib import Path
 import msgspec
 
 from levelsense.errors import ArgumentError
+from levelsense.files import numbered_lines
 from levelsense.notes.book import add, history
 from levelsense.notes.records import Note
 from levelsense.store import database
 from levelsense.store.owners import Owner
 
 FORMAT = 1
-_MOST_BYTES = 50_000_000
+_MOST_BYTES = 50 * 2**20
 
 
 class _Heading(msgspec.Struct):
@@ -24,18 +25,10 @@ def exported(owner: Owner) -> bytes:
 
 
 def read_notes(path: Path) -> list[Note]:
-    try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise ArgumentError(f"{path} is over {_MOST_BYTES:,} bytes; split it")
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise ArgumentError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeError:
-        raise ArgumentError(f"{path} is not UTF-8; save it as that") from None
     notes = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in numbered_lines(path, _MOST_BYTES):
         try:
-            if line.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")) or not line.strip():
+            if line.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")):
                 continue  # both sides of a merge are wanted
             if '"levelsense_notes"' not in line[:24]:
                 notes.append(msgspec.json.decode(line, type=Note))

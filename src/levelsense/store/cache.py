@@ -4,6 +4,7 @@ import logging
 import os
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -38,9 +39,14 @@ def keep(name: str, record: object, where: str = "levels") -> None:
     try:
         keep_file(where, f"{name}.bundle", bundles.encode(record), most_bytes)
     except OSError as error:
-        logging.getLogger("levelsense").warning(
-            "not cached, so the next start is slow too: %s", error.strerror
-        )
+        _warn_once(error.strerror)
+    except UnicodeError:
+        _warn_once("the name of one of its files is not UTF-8")
+
+
+@cache
+def _warn_once(cause: str) -> None:
+    logging.getLogger("levelsense").warning("not cached, so the next start is slow too: %s", cause)
 
 
 def keep_file(kind: str, name: str, chunks: list[bytes | memoryview], most_bytes: int) -> Path:
