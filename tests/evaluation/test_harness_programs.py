@@ -2,13 +2,14 @@
 
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 from msgspec.structs import replace
 
-from levelsense.agent.command import Command
+from levelsense.agent.command import Command, run_program
 from levelsense.errors import ArgumentError
 from levelsense.evaluation.bank.records import Number
 from tests.evaluation.hall import CARS, CRATES
@@ -75,6 +76,21 @@ def test_a_timeout_ends_all_that_the_program_started(hall, tmp_path):
     _, alive = psutil.wait_procs([e for e in left if e.info["status"] != "zombie"], timeout=2)
     assert len(started) == 3
     assert [each for each in alive if each.status() != "zombie"] == []
+
+
+def test_a_child_that_outlives_its_program_is_ended(tmp_path):
+    sleep = [sys.executable, "-S", "-c", "import time; time.sleep(60)"]
+    code = f"import subprocess; print(subprocess.Popen({sleep!r}).pid)"
+    ended = run_program([sys.executable, "-S", "-c", code], tmp_path, 60)
+    left = [e for e in psutil.process_iter() if e.pid == int(ended.output)]
+    with suppress(psutil.NoSuchProcess):
+        assert all(e.status() == "zombie" for e in psutil.wait_procs(left, timeout=1)[1])
+
+
+def test_a_program_is_found_by_its_bare_name(monkeypatch):
+    python = Path(sys.executable)
+    monkeypatch.setenv("PATH", str(python.parent))
+    assert python.samefile(Command(python.name.removesuffix(".exe"), [], []).words({})[0])
 
 
 def test_a_template_is_split_as_on_windows_too():

@@ -4,17 +4,15 @@ import os
 import re
 import shlex
 import shutil
-import signal
 import subprocess
-import sys
 import tempfile
+import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import IO, NamedTuple
 
-import psutil
-
+from levelsense.agent.offspring import APART, ending_with_its_offspring
 from levelsense.errors import ArgumentError
 
 _PLACEHOLDER = re.compile(r"\{([a-z_]+)\}")
@@ -38,7 +36,7 @@ class Command:
 
     def __init__(self, template: str, texts: Collection[str], paths: Collection[str]) -> None:
         program, *self._arguments = _words(template)
-        found = shutil.which(Path(program).expanduser())
+        found = shutil.which(str(Path(program).expanduser()))  # on Windows, 3.11 takes no Path
         if found is None:
             raise ArgumentError(f"there is no program {program!r:.200}; give its full path")
         self._program, self.name = str(Path(found).absolute()), Path(found).stem
@@ -94,17 +92,13 @@ def run_program(
                 stdin=given,
                 stdout=output,
                 stderr=errors,
-                start_new_session=True,
+                **APART,
             )
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             raise ArgumentError(f"{words[0]} cannot be started: {cause}") from error
-        try:
-            status = process.wait(max(seconds, 0))
-        except subprocess.TimeoutExpired:
-            status = None
-        finally:
-            _end_tree(process)
+        with ending_with_its_offspring(process):
+            status = _status(process, time.monotonic() + seconds)
         return Ended(status, _tail(output), _tail(errors))
 
 
@@ -125,19 +119,12 @@ def _is_shell(word: str) -> bool:
     return name.removesuffix(".exe") in _SHELLS or name.endswith(_BATCH)
 
 
-def _end_tree(process: "subprocess.Popen[bytes]") -> None:
-    """A child may have left its group, and an orphan is nobody's child."""
-    children = []
-    with suppress(psutil.Error):
-        if process.returncode is None:  # or else its number may be another's by now
-            children = psutil.Process(process.pid).children(recursive=True)
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    for each in [process, *children]:
-        with suppress(psutil.Error, OSError):
-            each.kill()
-    process.wait()
+def _status(process: "subprocess.Popen[bytes]", deadline: float) -> int | None:
+    """It waits a little at a time, since Windows holds back Ctrl-C during a wait."""
+    while process.poll() is None and (left := deadline - time.monotonic()) > 0:
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(min(left, 0.2))
+    return process.returncode
 
 
 def _tail(file: IO[bytes]) -> str:
