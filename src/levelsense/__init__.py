@@ -1,6 +1,7 @@
 """Lets AI agents understand game levels by measuring them."""
 
 import os
+import sys
 from typing import TYPE_CHECKING
 
 from levelsense.errors import ArgumentError, LevelError, LevelsenseError
@@ -9,6 +10,13 @@ if TYPE_CHECKING:
     from levelsense.tools.level import Level
 
 __all__ = ["ArgumentError", "LevelError", "LevelsenseError", "open"]
+
+if sys.platform == "win32":
+    import tempfile
+
+    # Where Windows denies access to a folder, older Pythons try two billion names. numba would
+    # hang so on every start, if we are installed for all users. Newer Pythons have this limit.
+    tempfile.TMP_MAX = 20
 
 
 def open(

@@ -1,6 +1,7 @@
 """`levelsense snapshot` gives the level that it was given."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -83,6 +84,20 @@ def test_a_live_editor_open_or_closed(level, toy, running, project, tmp_path):
     for name in "live", "closed":
         saved = levelsense.open(tmp_path / name)
         assert (names(saved), saved.editor, saved.status().stale) == (names(level), None, None)
+
+
+def test_it_waits_for_a_virus_scanner_that_has_one_of_its_files(builder, tmp_path, monkeypatch):
+    refusals, rename = [PermissionError(13, "Access is denied")] * 3, Path.rename
+
+    def refused(path, target):
+        if refusals:
+            raise refusals.pop()
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", refused)
+    builder.put("Crate")
+    assert snapshot(builder.save(), tmp_path / "saved")["objects"] == 1
+    assert not refusals
 
 
 def test_it_never_overwrites_and_leaves_nothing_when_it_fails(builder, tmp_path):

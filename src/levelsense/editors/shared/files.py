@@ -4,7 +4,7 @@ import os
 import sys
 import time
 import uuid
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -35,14 +35,19 @@ def write_atomically(path: Path, chunks: Iterable[bytes | memoryview], tries: in
     try:
         with partial.open("xb") as file:
             file.writelines(chunks)
-        for _ in range(tries - 1):
-            with suppress(PermissionError):  # a reader or a virus scanner has it for a moment
-                partial.replace(path)
-                return
-            time.sleep(0.005)
-        partial.replace(path)
+        patiently(lambda: partial.replace(path), tries)
     finally:
         remove(partial)
+
+
+def patiently(rename: Callable[[], object], tries: int) -> None:
+    """A reader or a virus scanner may have the file for a moment, or any file in the folder."""
+    for _ in range(tries - 1):
+        with suppress(PermissionError):
+            rename()
+            return
+        time.sleep(0.005)
+    rename()
 
 
 def remove(path: Path) -> None:

@@ -19,7 +19,7 @@ from PIL import Image
 
 from levelsense.arrays import group_rows
 from levelsense.editors.shared import records
-from levelsense.editors.shared.files import DOCUMENT, write_atomically
+from levelsense.editors.shared.files import DOCUMENT, patiently, write_atomically
 from levelsense.editors.shared.records import About, Blob, Item, Node, encode
 from levelsense.editors.shared.snapshot import document
 from levelsense.editors.shared.store import Store
@@ -59,7 +59,7 @@ def save(output: Path, settings: LevelSettings, fill: Callable[[Store], Document
         check_is_free(output)
         with suppress(FileNotFoundError):
             output.rmdir()
-        partial.rename(output)
+        patiently(lambda: partial.rename(output), tries=2000)  # it may be hours of work
     except OSError as error:
         raise ArgumentError(f"cannot write {output}: {error.strerror}") from error
     finally:
