@@ -49,7 +49,7 @@ def _fetched_folder(record: Path) -> Path:
     try:
         if not record.exists() or _age(record) > _RETRY_SECONDS:
             _start_fetch(record)
-        failure, is_late = record.read_text(errors="replace"), _age(record) > _FETCH_SECONDS
+        failure, is_late = record.read_bytes(), _age(record) > _FETCH_SECONDS
     except OSError as error:
         raise NoModelError(f"it cannot be downloaded: {error.strerror}") from error
     if folder := cached_folder():
@@ -66,13 +66,14 @@ def _age(path: Path) -> float:
 def _start_fetch(record: Path) -> None:
     progress.report(f"downloading the text model {REPOSITORY} (24 MB, once)")
     record.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with record.open("w") as output:
+    with record.open("wb") as output:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],  # -P: no code from a level's folder
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # and out of reach of Ctrl-C
         )
     waiting = threading.Thread(target=process.wait, daemon=True)
     waiting.start()

@@ -26,6 +26,7 @@ def warm_up() -> None:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         env=os.environ | {"LEVELSENSE_TEXT_MODEL": "off"},
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     atexit.register(child.kill)
 
