@@ -5,14 +5,13 @@ import tempfile
 from pathlib import Path
 
 from levelsense import progress
+from levelsense.editors.blender.blendfile import SIGNATURES
 from levelsense.errors import LevelError
 from levelsense.formats import snapshot
 from levelsense.formats.blender.fbx import as_written
 from levelsense.formats.blender.program import find_blender, run_task
-from levelsense.formats.gltf.files import LFS_POINTER
+from levelsense.formats.lfs import check_is_fetched
 from levelsense.formats.source import Source
-
-_BLEND_SIGNATURES = (b"BLENDER", b"\x1f\x8b", b"\x28\xb5\x2f\xfd")  # plain, gzip, Zstandard
 
 
 def read(path: Path) -> Source:
@@ -33,7 +32,6 @@ def _check_kind(path: Path, is_fbx: bool) -> None:
     """Spares a wrong file the start of Blender."""
     with path.open("rb") as file:
         start = file.read(4096)
-    if start.startswith(LFS_POINTER):
-        raise LevelError("it is a Git LFS pointer; fetch the file with git lfs pull")
-    if not (b"FBX" in start if is_fbx else start.startswith(_BLEND_SIGNATURES)):
+    check_is_fetched(start)
+    if not (b"FBX" in start if is_fbx else start.startswith(SIGNATURES)):
         raise LevelError(f"it is not {'an FBX' if is_fbx else 'a Blender'} file; save it again")

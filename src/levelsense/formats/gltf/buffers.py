@@ -5,13 +5,13 @@ import numpy as np
 from levelsense.arrays import Array
 from levelsense.errors import LevelError
 from levelsense.formats.gltf.files import (
-    LFS_POINTER,
     Files,
     UnavailableError,
     inline_bytes,
     is_inline,
 )
 from levelsense.formats.gltf.schema import Document, Meshopt, View, pick
+from levelsense.formats.lfs import LFS_POINTER
 from levelsense.formats.limits import check_limit
 
 

@@ -8,8 +8,8 @@ from typing import TypeVar
 import msgspec
 
 from levelsense.errors import LevelError
-from levelsense.formats.gltf.files import LFS_POINTER
 from levelsense.formats.gltf.schema import Document, Header
+from levelsense.formats.lfs import check_is_fetched
 
 Parsed = TypeVar("Parsed")
 
@@ -39,8 +39,7 @@ def split(data: bytes) -> tuple[bytes, memoryview | None]:
 def parse(data: bytes) -> tuple[Document, memoryview | None]:
     if not data:
         raise LevelError("it is empty")
-    if data.startswith(LFS_POINTER):
-        raise LevelError("it is a Git LFS pointer, not the level itself; run `git lfs pull`")
+    check_is_fetched(data)
     text, binary = split(data)
     if not text.startswith(b"{"):
         raise LevelError("it is not glTF: it starts with neither a GLB header nor a JSON object")

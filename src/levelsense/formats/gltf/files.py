@@ -11,8 +11,6 @@ from levelsense.arrays import Array
 from levelsense.editors.shared.reach import OUT_OF_REACH, Reach
 from levelsense.errors import LevelError
 
-LFS_POINTER = b"version https://git-lfs"  # how a file starts that Git LFS has not fetched
-
 
 class UnavailableError(Exception):
     """A part of the level cannot be had, and the rest can do without it. Holds the reason."""

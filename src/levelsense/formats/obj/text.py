@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from levelsense.errors import LevelError
-from levelsense.formats.gltf.files import LFS_POINTER
+from levelsense.formats.lfs import check_is_fetched
 
 _CONTINUATION = re.compile(rb"\\[ \t]*\n")
 _DECIMAL_COMMA = re.compile(rb",(?=\d)")  # from exporters that follow the user's locale
@@ -19,8 +19,7 @@ def read_lines(path: Path) -> bytes:
     if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         text = text.decode("utf-16", "replace").encode()
     text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\0\x1a")
-    if text.startswith(LFS_POINTER):
-        raise LevelError("it is a Git LFS pointer; fetch the file with git lfs pull")
+    check_is_fetched(text)
     if b"\0" in text[:4096]:
         raise LevelError("it is not text, as a Wavefront file is; export it again")
     text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") + b"\n"
