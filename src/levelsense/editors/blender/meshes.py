@@ -6,6 +6,7 @@ import numpy as np
 
 from ..shared.records import Blob, Skipped
 from ..shared.store import Store
+from .columns import column
 from .materials import PLAIN, Look, Materials, Needs
 
 SURFACES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
@@ -71,24 +72,18 @@ def _model(mesh: Blob | None, name: str, worn: list[Any], looks: list[Look]) -> 
     )
 
 
-def _column(rows: Any, name: str, kind: type, width: int = 1) -> Any:
-    values: Any = np.empty(len(rows) * width, kind)
-    rows.foreach_get(name, values)
-    return values.reshape(-1, width) if width > 1 else values
-
-
 def _store_mesh(mesh: Any, needs: tuple[Needs, ...], store: Store, *, passing: bool) -> Blob | None:
     if not len(mesh.polygons):
         return None
-    corners = _column(mesh.loop_triangles, "loops", np.int32, 3)
-    points = _column(mesh.attributes[".corner_vert"].data, "value", np.int32)
+    corners = column(mesh.loop_triangles, "loops", np.int32, 3)
+    points = column(mesh.attributes[".corner_vert"].data, "value", np.int32)
     slots = np.zeros(len(corners), np.int32)
     if by_face := mesh.attributes.get("material_index"):
-        faces = _column(mesh.loop_triangle_polygons, "value", np.int32)
-        slots = _column(by_face.data, "value", np.int32)[faces].clip(0, len(needs) - 1)
+        faces = column(mesh.loop_triangle_polygons, "value", np.int32)
+        slots = column(by_face.data, "value", np.int32)[faces].clip(0, len(needs) - 1)
     normals = None
     if mesh.normals_domain != "FACE":
-        normals = _column(mesh.corner_normals, "vector", np.float32, 3)
+        normals = column(mesh.corner_normals, "vector", np.float32, 3)
     uvs, colors = _uvs_and_colors(mesh, needs, points, corners, slots)
 
     # One corner speaks for each point. Those that disagree with it get vertices of their own.
@@ -102,7 +97,7 @@ def _store_mesh(mesh: Any, needs: tuple[Needs, ...], store: Store, *, passing: b
     used = np.zeros(len(points), bool)
     used[chosen] = True
     return store.mesh(
-        _column(mesh.attributes["position"].data, "vector", np.float32, 3)[points[used]],
+        column(mesh.attributes["position"].data, "vector", np.float32, 3)[points[used]],
         (used.cumsum() - 1)[chosen][corners],
         slots,
         *(None if values is None else values[used] for values in (normals, uvs, colors)),
@@ -122,12 +117,12 @@ def _uvs_and_colors(
         if layer := mesh.uv_layers.get(need.uvs) or rendered:
             uvs = np.zeros((len(points), 2), np.float32) if uvs is None else uvs
             mapping = np.reshape(need.mapping, (2, 3))
-            moved = _column(layer.uv, "vector", np.float32, 2)[own] @ mapping[:, :2].T
+            moved = column(layer.uv, "vector", np.float32, 2)[own] @ mapping[:, :2].T
             uvs[own] = (moved + mapping[:, 2]) * (1, -1) + (0, 1)
         if need.colors is not None and (
             paint := painted.get(need.colors or painted.default_color_name)
         ):
             colors = np.ones((len(points), 4), np.float32) if colors is None else colors
             rows = own if paint.domain == "CORNER" else points[own]
-            colors[own] = _column(paint.data, "color", np.float32, 4)[rows]
+            colors[own] = column(paint.data, "color", np.float32, 4)[rows]
     return uvs, colors

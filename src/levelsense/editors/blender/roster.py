@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
+from .columns import column
+
 
 class Member(NamedTuple):
     thing: Any  # unsafe to touch after a deletion or an undo
@@ -44,9 +46,9 @@ def _within(objects: Any, folder: str, is_unrendered: bool, is_disabled: bool) -
     """Column by column, since Blender is slow to give one property of one object."""
     things = objects.values()
     names = [each.name_full for each in things] if bpy.data.libraries else objects.keys()
-    off = _column(objects, "hide_viewport", bool) | is_disabled
-    hidden = _column(objects, "hide_render", bool) | off | is_unrendered
-    uids = _column(objects, "session_uid", np.int32).tolist()
+    off = column(objects, "hide_viewport", bool) | is_disabled
+    hidden = column(objects, "hide_render", bool) | off | is_unrendered
+    uids = column(objects, "session_uid", np.int32).tolist()
     rows = zip(things, uids, repeat(folder), hidden.tolist(), (~off).tolist())
     return dict(zip(names, map(Member._make, rows), strict=True))
 
@@ -55,12 +57,6 @@ def _absence(member: Member) -> tuple[bool, bool]:
     return member.is_hidden, not member.is_evaluated
 
 
-def _column(objects: Any, name: str, kind: type) -> Any:
-    values: Any = np.empty(len(objects), kind)
-    objects.foreach_get(name, values)
-    return values
-
-
 def census(view_layer: Any) -> bytes:
     """Differs when objects have come or gone. It takes no Python for each."""
-    return bytes(_column(view_layer.objects, "session_uid", np.int32))
+    return bytes(column(view_layer.objects, "session_uid", np.int32))
