@@ -62,8 +62,8 @@ class _Guiding(Tool[...]):
         if not (arguments["run"] and facts.tool):
             return reply
         tool, call = tools[facts.tool], dict(facts.arguments or {})
-        if tool.edits or tool.writes or (FILES & call.keys() and not opens_files):
-            cause = "changes something" if tool.edits or tool.writes else "opens a file"
+        if not tool.only_reads or (FILES & call.keys() and not opens_files):
+            cause = "opens a file" if tool.only_reads else "changes something"
             not_run = f"not run, since it {cause}; make this call yourself"
             return replace(reply, facts=structs.replace(facts, not_run=not_run))
         try:
