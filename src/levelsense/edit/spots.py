@@ -103,7 +103,7 @@ def upon(settler: Settler, rows: Array, is_within: bool = False) -> Spots:
     costs = lengths(feet[:, :2] - wish) + ~is_usual * (lengths(sides) + 2 * shape.radius)
     kept = is_low if is_within else is_top | ~hits["is_back"]
     square = squaring_turn(shape.axes[0], axes[0])
-    yaws = np.unique([0, round(square, 9), round(square + np.pi / 2, 9)])
+    yaws = np.unique(np.round([0, square, square + np.pi / 2], 9))
     return Spots(
         np.tile(feet[kept], (len(yaws), 1)),
         yaws.repeat(kept.sum()),
