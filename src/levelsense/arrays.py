@@ -9,6 +9,7 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Point: TypeAlias = tuple[float, float, float]
 
 ALIGNMENT = 64
+CORNER_PICKS = np.indices((2, 2, 2)).reshape(3, -1).T  # by axis: 0 for the low side, 1 the high
 
 
 def to_point(values: Array) -> Point:
@@ -72,6 +73,11 @@ def transform_box(transforms: Array, boxes: Array) -> Array:
     linear, halves = transforms[..., :3], np.diff(boxes, axis=-2) / 2
     centres = boxes.mean(axis=-2, keepdims=True) @ linear.mT + transforms[..., None, :, 3]
     return centres + halves @ np.abs(linear).mT * np.array([[-1], [1]])
+
+
+def box_corners(boxes: Array) -> Array:
+    """The eight corners (N * 8, 3) of each of the boxes (N, 2, 3)."""
+    return boxes.reshape(-1, 2, 3)[:, CORNER_PICKS, [0, 1, 2]].reshape(-1, 3)
 
 
 def group_rows(labels: Array) -> Iterator[tuple[int, Array]]:

@@ -1,12 +1,11 @@
 """A pinhole camera with square pixels and a level horizon."""
 
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from levelsense.arrays import Array
+from levelsense.arrays import Array, box_corners
 from levelsense.errors import ArgumentError
 
 _OVERVIEW = np.array([-0.35, 0.7, -0.62])  # from the south-south-east, looking down
@@ -33,8 +32,7 @@ class Camera:
     def over(cls, boxes: Array, fov: float, width: int, height: int) -> "Camera":
         """From above and to one side, just far enough to show all the boxes (N, 2, 3)."""
         axes = cls(-_OVERVIEW, np.zeros(3), fov, width, height).axes
-        picks = np.array(list(product((0, 1), repeat=3)))
-        *sideways, depths = axes @ boxes[:, picks, [0, 1, 2]].reshape(-1, 3).T
+        *sideways, depths = axes @ box_corners(boxes).T
         slope = np.tan(np.radians(fov / 2)) / 1.04
         # Each pair of the view's sides, pushed in until both touch, meets where the eye may be.
         middles, nearest = [], float(depths.min()) - 0.01

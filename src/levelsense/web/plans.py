@@ -17,7 +17,7 @@ from levelsense.spatial.survey import survey_of
 from levelsense.view.plan.paint import painted
 from levelsense.view.plan.sampling import Samples, greenery_of, samples_of, what_is_mapped
 from levelsense.view.plan.sheet import Sheet
-from levelsense.view.plan.storeys import STOREY, Storey, storey_among
+from levelsense.view.plan.storeys import STOREY, Storey, floor_of, storey_among
 from levelsense.web.studio import Metres, Studio
 
 _Side: TypeAlias = Annotated[int, Meta(ge=16, le=1600)]
@@ -60,8 +60,8 @@ def rooms(studio: Studio, asked: Plan) -> dict[str, Any]:
     storey, floors = _storey(spaces, asked.floor), list[float]()
     step = STOREY * bodies_of(studio.shown).metre
     for space in sorted(spaces, key=lambda each: (each.room.kind == "yard", -each.room.area)):
-        if all(abs(_floor(space) - each) > step for each in floors):
-            floors.append(_floor(space))
+        if all(abs(floor_of(space) - each) > step for each in floors):
+            floors.append(floor_of(space))
     shown = sorted(storey.spaces if storey else [], key=lambda each: -each.room.area)
     return {
         "floors": sorted(floors),
@@ -120,15 +120,11 @@ def _storey(spaces: list[Space], floor: float | None) -> Storey | None:
     if not spaces or floor is None:
         return storey_among(spaces, None) if spaces else None
     # Each building is cut at its own nearest storey.
-    nearest = sorted(spaces, key=lambda each: abs(_floor(each) - floor))
+    nearest = sorted(spaces, key=lambda each: abs(floor_of(each) - floor))
     wanted = {each.site: each for each in reversed(nearest)}
     storeys = [storey_among([each], each) for each in wanted.values()]
     return Storey(
         [space for each in storeys for space in each.spaces],
         [space for each in storeys for space in each.hidden],
-        _floor(nearest[0]),
+        floor_of(nearest[0]),
     )
-
-
-def _floor(space: Space) -> float:
-    return float(space.room.middle[2])

@@ -1,10 +1,16 @@
 """What is looked at: the surfaces of some objects, or a box of empty space."""
 
-from itertools import product
-
 import numpy as np
 
-from levelsense.arrays import Array, box_around, lengths, spread, transform_points
+from levelsense.arrays import (
+    CORNER_PICKS,
+    Array,
+    box_around,
+    box_corners,
+    lengths,
+    spread,
+    transform_points,
+)
 from levelsense.geometry.trees import build_instance_tree
 from levelsense.geometry.world import World
 from levelsense.spatial.bodies import Bodies
@@ -14,12 +20,7 @@ from levelsense.view.mask import what_is_drawn
 SPOTS = 48
 _MOST_MEMBERS = 1000  # a larger set is outlined by its box, and seen by a sample of its members
 _MOST_VERTICES = 1_000_000
-_PICKS = np.array(list(product((0, 1), repeat=3)))
 _STRIDES = np.array([0.8191725134, 0.6710436067, 0.5497004779])  # which fill a cube evenly
-
-
-def corners_of(boxes: Array) -> Array:
-    return boxes.reshape(-1, 2, 3)[:, _PICKS, [0, 1, 2]].reshape(-1, 3)
 
 
 class Things:
@@ -32,7 +33,7 @@ class Things:
         instances = np.sort(bodies.instances(sample)[0])
         self.box = box_around(bodies.bounds, rows)
         is_all = len(sample) == len(rows)
-        self.points = self._vertices(instances) if is_all else corners_of(self.box)
+        self.points = self._vertices(instances) if is_all else box_corners(self.box)
         self.spots, self._normals = self._spots(sample)
         meshes, placed = bodies.world.meshes, bodies.world.instances(instances)
         self._alone = World.of(meshes, placed, build_instance_tree(meshes, placed, instances))
@@ -41,7 +42,7 @@ class Things:
         meshes, placed = self._bodies.scene.meshes, self._bodies.scene.instances
         starts, stops = (meshes.vertex_starts[placed.meshes[instances] + end] for end in (0, 1))
         if (stops - starts).sum() > _MOST_VERTICES:
-            return corners_of(placed.bounds[instances])
+            return box_corners(placed.bounds[instances])
         return np.concatenate(
             [
                 transform_points(transform, meshes.positions[start:stop])
@@ -82,7 +83,7 @@ class Volume:
 
     def __init__(self, bodies: Bodies, centre: Array, axes: Array, sides: Array) -> None:
         self._bodies, self._centre, self._axes, self._halves = bodies, centre, axes, sides / 2
-        self.points = centre + (_PICKS - 0.5) * sides @ axes
+        self.points = centre + (CORNER_PICKS - 0.5) * sides @ axes
         self.box = np.stack([self.points.min(axis=0), self.points.max(axis=0)])
         self.spots = centre + (np.arange(1, SPOTS + 1)[:, None] * _STRIDES % 1 - 0.5) * sides @ axes
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from levelsense.arrays import Array, lengths, top
+from levelsense.arrays import Array, box_corners, lengths, top
 from levelsense.spatial.bodies import Bodies
 from levelsense.view.framing import lens
-from levelsense.view.framing.figures import SPOTS, corners_of
+from levelsense.view.framing.figures import SPOTS
 from levelsense.view.framing.shot import LEAST_COVERAGE, LEAST_VISIBLE, WIDEST_ANGLE
 from levelsense.view.framing.standing import (
     AROUND,
@@ -54,7 +54,7 @@ class Scout:
         )
         ends = [(ways.astype(np.float32) @ each.T).argmax(axis=1) for each in (offsets, stretched)]
         self.outline = points[np.unique(ends)] - self.centre
-        self._corners = corners_of(subject.figure.box) - self.centre
+        self._corners = box_corners(subject.figure.box) - self.centre
         self._largest = float(self._faces(4 * lengths(self._corners[0]) * AROUND).max())
         self.tried = np.empty(0, TRIAL)
 

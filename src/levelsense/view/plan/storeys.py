@@ -44,19 +44,19 @@ def storey_among(spaces: Sequence[Space], wanted: Space | None) -> Storey:
     shown, hidden = list[Space](), list[Space]()
     for site in dict.fromkeys(space.site for space in spaces):
         rooms = list(dict.fromkeys([*site.spaces, *(each for each in spaces if each.site is site)]))
-        kept = _unstacked(rooms, _floor(wanted) if wanted and wanted.site is site else None)
+        kept = _unstacked(rooms, floor_of(wanted) if wanted and wanted.site is site else None)
         shown += kept
         hidden += [each for each in rooms if each not in kept]
-    return Storey(shown, hidden, _floor(wanted) if wanted else _main_floor(shown))
+    return Storey(shown, hidden, floor_of(wanted) if wanted else _main_floor(shown))
 
 
-def _floor(space: Space) -> float:
+def floor_of(space: Space) -> float:
     return float(space.room.middle[2])
 
 
 def _main_floor(spaces: list[Space]) -> float:
     """The lowest of the floors that have most room."""
-    floors, areas = np.array([(_floor(each), each.room.area) for each in spaces]).T
+    floors, areas = np.array([(floor_of(each), each.room.area) for each in spaces]).T
     sums = (np.abs(floors[:, None] - floors) < STOREY / 2 * spaces[0].site.plan.metre) @ areas
     lowest = floors[sums >= 0.7 * sums.max()].min()
     return float(floors[np.argmax(areas * (np.abs(floors - lowest) < 0.5))])
@@ -67,17 +67,17 @@ def _unstacked(spaces: list[Space], asked: float | None) -> list[Space]:
     height, step = _main_floor(spaces) if asked is None else asked, STOREY * plan.metre
     taken = np.full(plan.lattice.cuts.shape[:2], np.nan)
     kept, is_upstairs = [], False
-    for space in sorted(spaces, key=lambda each: abs(_floor(each) - height)):
+    for space in sorted(spaces, key=lambda each: abs(floor_of(each) - height)):
         x, y, _ = plan.floors.cells[space.room.spots].T
-        rises = taken[x, y] - _floor(space)
+        rises = taken[x, y] - floor_of(space)
         if (np.abs(rises) > step).mean() < _STACKED:
             kept.append(space)
-            taken[x, y] = _floor(space)
+            taken[x, y] = floor_of(space)
         else:
             is_upstairs |= bool((rises > step).any())
     # From upstairs, a yard or a low wing is seen from above.
     lowest = height - step if is_upstairs and asked is not None else -np.inf
-    return [each for each in spaces if each in kept and _floor(each) > lowest]
+    return [each for each in spaces if each in kept and floor_of(each) > lowest]
 
 
 def cut_over(level: Revision, storey: Storey, sheet: Sheet) -> Cut:
@@ -107,8 +107,8 @@ def cut_over(level: Revision, storey: Storey, sheet: Sheet) -> Cut:
 def _floor_points(space: Space, box: Array) -> Array:
     plan = space.site.plan
     points = plan.lattice.points(plan.floors.cells[space.room.spots])
-    rises = (points[:, 2] - _floor(space)) / plan.metre
-    points[(_SAME_FLOOR[0] < rises) & (rises < _SAME_FLOOR[1]), 2] = _floor(space)
+    rises = (points[:, 2] - floor_of(space)) / plan.metre
+    points[(_SAME_FLOOR[0] < rises) & (rises < _SAME_FLOOR[1]), 2] = floor_of(space)
     return points[((box[0] <= points) & (points <= box[1])).all(axis=1)]
 
 

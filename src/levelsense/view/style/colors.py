@@ -3,7 +3,7 @@
 import numpy as np
 
 from levelsense.arrays import Array
-from levelsense.srgb import LUMINANCE
+from levelsense.srgb import LUMINANCE, to_shown
 
 _GREYS = {"black": 14, "dark_grey": 38, "grey": 64, "light_grey": 88, "white": np.inf}  # lightness
 _HUES = {
@@ -28,15 +28,15 @@ def brightness_of(colors: Array, weights: Array) -> float:
 
 def saturation_of(colors: Array, weights: Array) -> float:
     """The mean gap between the strongest and the weakest channel on screen, from 0 to 100."""
-    return float(100 * weights @ np.ptp(_on_screen(colors), axis=1))
+    return float(100 * weights @ np.ptp(to_shown(colors), axis=1))
 
 
 def hex_of(color: Array) -> str:
-    return "#" + bytes(np.rint(255 * _on_screen(color)).astype(np.uint8)).hex()
+    return "#" + bytes(np.rint(255 * to_shown(color)).astype(np.uint8)).hex()
 
 
 def names_of(colors: Array) -> Array:
-    shown, lightness = _on_screen(colors), lightness_of(colors @ LUMINANCE)
+    shown, lightness = to_shown(colors), lightness_of(colors @ LUMINANCE)
     (red, green, blue), value, chroma = shown.T, shown.max(axis=1), np.ptp(shown, axis=1)
     hue = np.degrees(np.arctan2(3**0.5 * (green - blue), 2 * red - green - blue)) % 360
     vividness = chroma / np.maximum(value, 1e-9)
@@ -54,7 +54,3 @@ def names_of(colors: Array) -> Array:
         ((hue > 290) & (lightness > 55) | (pure == "red") & (lightness > 65), "pink"),
     )
     return np.select([holds for holds, _ in rules], [name for _, name in rules], pure)
-
-
-def _on_screen(colors: Array) -> Array:
-    return np.where(colors > 0.0031308, 1.055 * colors ** (1 / 2.4) - 0.055, 12.92 * colors)
