@@ -1,14 +1,13 @@
 """One exchange with an OpenAI-compatible endpoint, which ends by its deadline whatever happens."""
 
 import asyncio
-import threading
 import time
-from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import msgspec
 
+from levelsense.background import in_background
 from levelsense.models.replies import NoAnswerError, Reply, complaint_in, reply_in
 from levelsense.user_settings import Endpoint
 
@@ -32,16 +31,8 @@ def chat(
     endpoint: Endpoint, messages: list[dict[str, Any]], deadline: float, **options: Any
 ) -> Reply:
     """`deadline` is by `time.monotonic`. `options` go in the request. Raises `NoAnswerError`."""
-    future: Future[Reply] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(asyncio.run(_exchange(endpoint, messages, deadline, options)))
-        except Exception as error:
-            future.set_exception(error)
-
     # A thread of its own, as neither an import nor the look-up of a host can be cancelled.
-    threading.Thread(target=run, daemon=True).start()
+    future = in_background(lambda: asyncio.run(_exchange(endpoint, messages, deadline, options)))
     try:
         return future.result(max(deadline - time.monotonic(), 0))
     except TimeoutError:

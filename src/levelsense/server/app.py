@@ -4,13 +4,11 @@ import asyncio
 import base64
 import io
 import logging
-import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import mcp_types as types
 from mcp.server import ServerRequestContext
@@ -18,6 +16,7 @@ from mcp.server.lowlevel import Server
 from PIL import Image
 
 from levelsense import progress
+from levelsense.background import in_background
 from levelsense.errors import ArgumentError, LevelsenseError, disk_trouble, one_line
 from levelsense.level.mirror import Mirror
 from levelsense.server.access import LOCAL, Access
@@ -26,25 +25,8 @@ from levelsense.tools.level import TOOLS
 from levelsense.tools.reply import Reply
 from levelsense.usage.recorder import Recorder
 
-Result = TypeVar("Result")
-
 CALL_SECONDS = 25.0
 LONGEST_SIDE = 768
-
-
-def in_background(work: Callable[[], Result]) -> Future[Result]:
-    """On a thread that does not keep the process alive once the client has gone."""
-    future: Future[Result] = Future()
-    future.set_running_or_notify_cancel()  # so that nobody who waits can cancel it
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
 
 
 def create_server(

@@ -3,8 +3,9 @@
 import anyio
 from mcp.server.stdio import stdio_server
 
+from levelsense.background import in_background
 from levelsense.level.mirror import Mirror
-from levelsense.server.app import create_server, in_background
+from levelsense.server.app import create_server
 from levelsense.server.profiles import Profile
 from levelsense.server.warming import warm_up
 from levelsense.spatial.clusters import clusters_of
