@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from levelsense.errors import ArgumentError, nearest
+from levelsense.errors import ArgumentError, check_keys, nearest
 from levelsense.files import numbered_lines
 from levelsense.gates.claims import parse_claims
 from levelsense.gates.run import questions_in
@@ -106,7 +106,7 @@ def _fields(line: str, place: int) -> dict[str, Any]:
         ) from None
     if not isinstance(fields, dict):
         raise ArgumentError("it is not a JSON object; write one experiment a line, in { }")
-    _check_keys(fields, Experiment)
+    check_keys(fields, Experiment.__struct_fields__)
     fields["id"] = str(fields.get("id", place))
     for key in "claims", "given", "look":
         if isinstance(value := fields.get(key), list) and all(isinstance(v, str) for v in value):
@@ -114,7 +114,7 @@ def _fields(line: str, place: int) -> dict[str, Any]:
     if isinstance(rules := fields.get("forbidden", {}), str | list):
         rules = {"other": rules}
     if isinstance(rules, dict):
-        _check_keys(rules, Forbidden)
+        check_keys(rules, Forbidden.__struct_fields__)
         fields["forbidden"] = {k: [v] if isinstance(v, str) else v for k, v in rules.items()}
     return fields
 
@@ -126,13 +126,6 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ArgumentError(f"it has {key!r:.40} twice")
         fields[key] = value
     return {key: value for key, value in fields.items() if value not in (None, "")}
-
-
-def _check_keys(fields: dict[str, Any], kind: type[Struct]) -> None:
-    valid = kind.__struct_fields__
-    for key in [each for each in fields if each not in valid]:
-        guess = "".join(f"; did you mean {each}?" for each in nearest(key, valid)[:1]) or "."
-        raise ArgumentError(f"there is no key {key!r:.40}{guess} The keys are {', '.join(valid)}")
 
 
 def _experiment(fields: dict[str, Any], earlier: list[str]) -> Experiment:

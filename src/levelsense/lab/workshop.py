@@ -15,6 +15,7 @@ from levelsense.facts.placing import Placing
 from levelsense.lab.bench import Bench
 from levelsense.lab.queue import Forbidden
 from levelsense.level.mirror import Mirror
+from levelsense.progress import NOT_READY
 from levelsense.server.access import Access
 from levelsense.server.app import create_server
 from levelsense.server.remote import NEVER_PATHS
@@ -120,7 +121,7 @@ class Workshop:
             edits = self._access.edits
             while True:
                 result = self._toolbox.call(Call(call.name, given | added), deadline)
-                is_early = result.is_error and result.text.startswith("not ready yet")
+                is_early = result.is_error and result.text.startswith(NOT_READY)
                 if not is_early or time.monotonic() > deadline:
                     return result, self._access.edits > edits
 

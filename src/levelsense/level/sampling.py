@@ -1,12 +1,11 @@
 """The times at which to look at an animation, so that nothing happens between two of them."""
 
 import time
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from levelsense.arrays import Array, lengths, transform_points
+from levelsense.arrays import CORNER_PICKS, Array, lengths, transform_points
 from levelsense.errors import ArgumentError
 from levelsense.formats.source import Pose
 from levelsense.level.moments import moment_of
@@ -17,7 +16,6 @@ LEAST_STEP, MOST_STEP = 0.01, 0.05  # metres that a thing may move: half its lea
 MOST_SAMPLES, SECONDS = 2000, 10.0
 _LONGEST_GAP = 0.0437  # seconds; no round number, so that a steady spin is never in step with it
 _INSTANT = 1e-5  # seconds: what takes less is a cut, and passes through nothing
-_CORNERS = np.array(list(product((0, 1), repeat=3)))
 
 
 class Samples(NamedTuple):
@@ -90,7 +88,7 @@ def _points(cast: Cast, pose: Pose, watched: Array | None) -> Array:
     meshes, place = np.unique(source.placements.meshes[rows[~bends]], return_inverse=True)
     boxes = np.array([source.meshes[each].box for each in meshes]).reshape(-1, 2, 3)
     rigid = transforms[~bends]
-    corners = boxes[:, _CORNERS, [0, 1, 2]][place] @ rigid[:, :, :3].mT + rigid[:, None, :, 3]
+    corners = boxes[:, CORNER_PICKS, [0, 1, 2]][place] @ rigid[:, :, :3].mT + rigid[:, None, :, 3]
     skins = [
         transform_points(transform, pose.shapes[row]().positions)
         for row, transform in zip(rows[bends].tolist(), transforms[bends], strict=True)
