@@ -16,7 +16,7 @@ if sys.platform == "win32":
 
     # Where Windows denies access to a folder, older Pythons try two billion names. numba would
     # hang so on every start, if we are installed for all users. Newer Pythons have this limit.
-    tempfile.TMP_MAX = 20
+    tempfile.TMP_MAX = 20  # type: ignore[misc]
 
 
 def open(

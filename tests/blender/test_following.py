@@ -1,6 +1,7 @@
 """The mirror follows what the user does in a real Blender."""
 
 import signal
+import sys
 import textwrap
 
 import pytest
@@ -192,6 +193,7 @@ def test_an_edit_among_many_objects_exports_only_its_own(blender, now):
     blender(f"del {adapter}.fingerprint")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGKILL")
 @pytest.mark.parametrize("victim", ["blobs", "snapshot.json"])
 def test_blender_killed_in_the_middle_of_a_write_corrupts_nothing(
     python, tmp_path, monkeypatch, victim

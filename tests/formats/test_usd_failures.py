@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -108,7 +109,7 @@ def test_a_second_read_sees_a_changed_layer(tmp_path, is_held):
     del holder
 
 
-@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="needs /proc to see open files")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc to see open files")
 @pytest.mark.parametrize("suffix", [".usdc", ".usdz"])
 @pytest.mark.parametrize(
     "fault", ["", instancer("I", "</I>", [(0, 0, 0)])], ids=["read", "refused"]

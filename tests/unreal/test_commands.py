@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -133,18 +134,21 @@ def test_the_spellings_of_a_map(project, saved):
 
 @pytest.fixture
 def export(project, installed, saved, tmp_path):
-    if sys.platform == "win32":
-        pytest.skip("the stand-in program is a script")
     program = tmp_path / "UE 5.6/Engine/Binaries/Linux/UnrealEditor"
     program.parent.mkdir(parents=True)
     root = str(Path(__file__).parents[2])
     code = (
-        f"import sys\nsys.path.insert(0, {root!r})\n"
-        "from tests.unreal.program import main\nmain(*sys.argv[1:])"
+        f"import sys; sys.path.insert(0, {root!r}); "
+        "from tests.unreal.program import main; main(*sys.argv[1:])"
     )
-    program.write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, "-c", code])} "$@"')
-    program.chmod(0o755)
-    options = "--output", tmp_path / "out" / "valley", "--editor", tmp_path / "UE 5.6"
+    words, editor = [sys.executable, "-c", code], tmp_path / "UE 5.6"
+    if sys.platform == "win32":
+        editor = program.with_suffix(".cmd")
+        editor.write_text(f"@{subprocess.list2cmdline(words)} %*", "oem")
+    else:
+        program.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"')
+        program.chmod(0o755)
+    options = "--output", tmp_path / "out" / "valley", "--editor", editor
     return lambda *words: run("unreal", "export", project, *words, *options)
 
 

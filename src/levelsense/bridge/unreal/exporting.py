@@ -38,7 +38,7 @@ def editor_of(project: Project, chosen: str | None) -> str:
         )
         candidates = _programs_in(Path(base, "Epic Games", f"UE_{project.version}"))
     for each in candidates:
-        if found := shutil.which(each):
+        if found := shutil.which(str(each)):  # on Windows, 3.11 takes no Path
             return str(Path(found).absolute())
     cause = f"{chosen} is no program" if chosen else "this project's Unreal editor was not found"
     raise EditorError(f"{cause}; give the path of UnrealEditor as --editor or LEVELSENSE_UNREAL")
