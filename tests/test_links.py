@@ -24,7 +24,9 @@ def anchors(path):
     return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
-@pytest.mark.parametrize("page", [ROOT / "README.md", *PAGES], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *PAGES], ids=lambda path: str(path.relative_to(ROOT))
+)
 def test_every_relative_link_leads_to_a_file_and_its_heading(page):
     assert not [
         (target.name, anchor)
@@ -33,5 +35,6 @@ def test_every_relative_link_leads_to_a_file_and_its_heading(page):
     ]
 
 
-def test_the_readme_lists_every_page():
-    assert {page.resolve() for page in PAGES} <= dict(links(ROOT / "README.md")).keys()
+def test_the_index_lists_every_page():
+    index = (ROOT / "docs" / "README.md").resolve()
+    assert {page.resolve() for page in PAGES} - {index} <= dict(links(index)).keys()
