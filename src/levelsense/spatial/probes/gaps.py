@@ -95,8 +95,8 @@ def gaps(
                 any_will_do,
                 (square, points[0], points[1]),
                 stack,
-                np.int64(0),
-                np.int64(1),
+                np.int64(0),  # type: ignore[arg-type]
+                np.int64(1),  # type: ignore[arg-type]
             )
             if square[0] < before:
                 distances[pair] = np.sqrt(square[0])

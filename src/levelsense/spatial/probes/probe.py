@@ -74,7 +74,8 @@ def _cast(
         first, stop = target_rows(tree.ids, shapes.parts, row)
         for at in range(first, stop):
             if which or not contains(shapes.stale, tree.ids[at]):
-                line, found = (start, way, reach), (scratch.hit, np.int32(0))
+                line = start, way, reach
+                found: tuple[Array, int] = scratch.hit, np.int32(0)  # type: ignore[assignment]
                 reach = cross_instance(
                     shapes.meshes, tree, at, line, NO_CUTOUTS, CLOSEST, found, scratch.walk, 0
                 )[0]

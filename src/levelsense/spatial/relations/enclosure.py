@@ -39,6 +39,6 @@ def are_inside_set(bodies: Bodies, points: Array, own: Array, members: Array) ->
     owners, met = bodies.owners(hits), np.zeros(len(asked) * len(ALL_WAYS), bool)
     is_sideways = ray % len(ALL_WAYS) >= 2
     met[ray[bodies.mask(members)[owners] & ~(bodies.is_ground[owners] & is_sideways)]] = True
-    met = met.reshape(-1, len(ALL_WAYS))
-    result[asked] = met[:, 2:].mean(axis=1) >= WALLED[met[:, :2].sum(axis=1)]
+    by_way = met.reshape(-1, len(ALL_WAYS))
+    result[asked] = by_way[:, 2:].mean(axis=1) >= WALLED[by_way[:, :2].sum(axis=1)]
     return result

@@ -1,7 +1,7 @@
 """What a search by relation is asked, and what it gives back."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -57,7 +57,9 @@ class Hits:
         best = np.arange(len(measures)) if is_distinct else least_of_each(pairs.a, measures)
         best = best[np.argsort(measures[best], kind="stable")]
         rejected = [one for each in found for one in each.rejected]
-        is_hit = np.isin([each.row for each in rejected], pairs.a) if rejected else []
+        is_hit: Iterable[bool] = (
+            np.isin([each.row for each in rejected], pairs.a) if rejected else []
+        )
         kept = {each.row: each for each, hit in zip(rejected, is_hit, strict=True) if not hit}
         unmeasured += sum(each.unmeasured for each in found)
         return cls(pairs.take(best), measures[best], list(kept.values()), unmeasured)
