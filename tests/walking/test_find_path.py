@@ -3,7 +3,9 @@ import pytest
 
 import levelsense
 from levelsense import ArgumentError, gsdl
-from tests.walking.huts import block, ground, hut, stairs
+from levelsense.spatial.walking import cuts
+from levelsense.spatial.walking.walker import walker_of
+from tests.walking.huts import block, ground, hut, stairs, walls
 
 YARD, INDOORS = "0,-8,0", "0,0,0"
 
@@ -206,3 +208,30 @@ def test_a_gap_in_a_thin_wall_must_be_as_wide_as_the_player(builder, seed, width
         builder.put(f"Wall_{side + 1}", at, (3, 0.01, 3), parent=yard)
         builder.put(f"Post_{side + 1}", (0, side * 2.5, 0), (0.2, 0.2, 1), parent=yard)
     assert builder.open().find_path("Post_0", "Post_2").way_found == is_passable
+
+
+@pytest.mark.parametrize("ends", [(YARD, INDOORS), (INDOORS, YARD)])
+@pytest.mark.parametrize(
+    ("door", "lintel", "kind"), [(0.5, 2.1, "narrow"), (1.2, 1.4, "low"), (0, 0, "wall")]
+)
+def test_only_the_shut_in_part_of_a_large_level_is_measured_again(
+    builder, monkeypatch, ends, door, lintel, kind
+):
+    monkeypatch.setattr(cuts, "LEAST_STANDS", 0)
+    ground(builder, half=12)
+    walls(builder, door, lintel)
+    level = builder.open()
+    assert barrier(level, *ends)[0] == kind
+    *eased, whole = (each.box for *_, each in walker_of(level.mirror.revision())._grounds)
+    assert eased and np.ptp(eased, axis=1).max() < 15 < np.ptp(whole, axis=0).max()
+
+
+def test_a_second_door_beyond_the_shut_in_part_is_named_too(builder, monkeypatch):
+    monkeypatch.setattr(cuts, "LEAST_STANDS", 0)
+    ground(builder, half=20)
+    walls(builder)
+    for x in -0.8, 0.6:
+        block(builder, f"Wall_Porch_{x}", (x, x + 0.2), (-12, -3.2), (0, 3))
+    block(builder, "Door_Inner", (-0.6, 0.6), (-3.15, -3.05), (0, 2.1))
+    block(builder, "Door_Outer", (-0.6, 0.6), (-11.9, -11.8), (0, 2.1))
+    assert walk(builder.open(), "0,-16,0").blocked_by == ["Door_Outer", "Door_Inner"]

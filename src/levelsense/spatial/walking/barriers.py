@@ -9,10 +9,11 @@ from levelsense.arrays import Array, lengths
 from levelsense.settings import Player
 from levelsense.spatial.bodies import DOWN, UP
 from levelsense.spatial.space.capsule import GIVE
+from levelsense.spatial.walking.cuts import Cut, cuts_of
 from levelsense.spatial.walking.divides import divide_between
 from levelsense.spatial.walking.ground import Ground
 from levelsense.spatial.walking.pinches import Barrier, pinch_at
-from levelsense.spatial.walking.search import Walk, reached_from, shortest_walk
+from levelsense.spatial.walking.search import Walk, leading_to, reached_from, shortest_walk
 from levelsense.spatial.walking.suspects import Suspects
 from levelsense.spatial.walking.walker import Attempt, Walker
 
@@ -22,11 +23,21 @@ _LONGEST_TREAD = 4  # stands
 
 
 def barriers_of(walker: Walker, attempt: Attempt, walk: Walk, ignored: Array) -> list[Barrier]:
+    for cut in cuts_of(attempt, walk):
+        if found := _barriers_in(walker, cut.attempt, cut.walk, ignored, cut):
+            return found
+    return _barriers_in(walker, attempt, walk, ignored)
+
+
+def _barriers_in(
+    walker: Walker, attempt: Attempt, walk: Walk, ignored: Array, cut: Cut | None = None
+) -> list[Barrier]:
+    """None where the cut is too small to tell."""
     ground, suspects = attempt.ground, walker.suspects(attempt.ground.box)
     for left_out, stand_in in _trials(walker.player, suspects, ignored):
         eased = walker.ground(ground.box, left_out, stand_in, exactly=True)
         starts, goals = _ends_on(eased, attempt)
-        if np.isin(eased.pieces[starts], eased.pieces[goals]).any():
+        if leading_to(eased, goals)[starts].any():
             twins = eased.counterparts(ground, np.arange(len(eased.feet)))
             stands = shortest_walk(eased, starts, goals, np.where(twins >= 0, 1, _DETOUR)).stands
             if found := [
@@ -34,6 +45,8 @@ def barriers_of(walker: Walker, attempt: Attempt, walk: Walk, ignored: Array) ->
                 for stretch in _stretches(ground, twins[stands], walk.reached)
             ]:
                 return found
+        if cut and cut.leaks(eased, starts, goals):
+            return []
     # Doors and furniture were not the cause, so they must not get the blame.
     movable = np.unique(np.concatenate([ignored, suspects.leaves, suspects.furniture]))
     bare = walker.ground(ground.box, movable, exactly=True)

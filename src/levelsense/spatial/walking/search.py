@@ -40,6 +40,16 @@ def reached_from(ground: Ground, starts: Array) -> Array:
     return shortest_walk(ground, np.unique(starts), starts[:0]).reached
 
 
+def leading_to(ground: Ground, goals: Array) -> Array:
+    """A mask of the stands from which there is a way to any of these. A drop leads only down."""
+    count = len(ground.feet)
+    leads, queue = np.zeros(count, bool), np.empty(count, np.int32)
+    leads[goals] = True
+    lists = np.full(count, -1, np.int32), np.empty(ground.moves.size, np.int32)
+    _flood_back(ground.moves.reshape(-1), lists, queue, leads)
+    return leads
+
+
 def corners_of(ground: Ground, stands: Array) -> Array:
     """Those of a walk's stands between which one can go straight."""
     is_corner = np.zeros(len(stands), bool)
@@ -129,6 +139,24 @@ def _search(
                 place = places[other] if places[other] else size
                 _sift_up(heap, place, total + _distance_to(goal_box, feet, other), other)
     return -1
+
+
+@kernel
+def _flood_back(moves: Array, lists: tuple[Array, Array], queue: Array, leads: Array) -> None:
+    (firsts, nexts), size = lists, 0
+    for move in range(len(moves)):  # each stand gets a linked list of the moves onto it
+        if moves[move] >= 0:
+            nexts[move], firsts[moves[move]] = firsts[moves[move]], move
+    for stand in range(len(leads)):
+        if leads[stand]:
+            queue[size], size = stand, size + 1
+    while size:
+        size -= 1
+        move = firsts[queue[size]]
+        while move >= 0:
+            if not leads[move // 8]:
+                leads[move // 8], queue[size], size = True, move // 8, size + 1
+            move = nexts[move]
 
 
 @step

@@ -14,7 +14,7 @@ from levelsense.spatial.space.capsule import Capsule
 from levelsense.spatial.space.solids import solids_of
 from levelsense.spatial.walking.ends import End
 from levelsense.spatial.walking.ground import Ground, ground_of
-from levelsense.spatial.walking.search import Walk, length_of, shortest_walk
+from levelsense.spatial.walking.search import Walk, leading_to, length_of, shortest_walk
 from levelsense.spatial.walking.suspects import Suspects, suspects_in
 
 MOST_CELLS = 3_000_000
@@ -30,6 +30,7 @@ class Attempt:
     goals: Array
     walk: Walk | None  # None where one end has nowhere to stand
     is_conclusive: bool = True
+    shows_the_cause: bool = True  # of there being no way; or else a wider ground may
 
 
 def walker_of(level: Revision) -> "Walker":
@@ -89,7 +90,7 @@ class Walker:
             attempt = self._on(self.ground(box, ignored), start, end)
             margin = 2.5 * max(margin, float(((attempt.ground.box - both) * GROW)[:, :2].min()))
             box = self._around(both, margin)
-            if attempt.is_conclusive or self._cells(box) > MOST_CELLS:
+            if (attempt.is_conclusive and attempt.shows_the_cause) or self._cells(box) > MOST_CELLS:
                 return attempt
 
     def _on(self, ground: Ground, start: End, end: End) -> Attempt:
@@ -105,10 +106,16 @@ class Walker:
             return Attempt(
                 ground, starts, goals, walk, shortest > 0.9 * length_of(ground, walk.stands)
             )
-        leads_out = np.isin(ground.pieces[is_open], ground.pieces[goals]).any()
-        return Attempt(
-            ground, starts, goals, walk, not (leads_out and (is_open & walk.reached).any())
+        if not (is_open & walk.reached).any():
+            return Attempt(ground, starts, goals, walk)
+        leads = leading_to(ground, goals)
+        # A table top is out of reach at once, but the floor below it may be reached from afar.
+        below = ground.moves[leads]
+        shows_the_cause = (
+            walk.reached[below[below >= 0]].any()
+            or not np.isin(ground.pieces[is_open], ground.pieces[goals]).any()
         )
+        return Attempt(ground, starts, goals, walk, not leads[is_open].any(), bool(shows_the_cause))
 
     def _is_at_an_open_edge(self, ground: Ground) -> Array:
         result = np.zeros(len(ground.feet), bool)
