@@ -31,6 +31,10 @@ def touching(bodies: Bodies, pairs: Pairs) -> Array:
 
 def contacts_of(bodies: Bodies, rows: Array, wanted: Array | None = None) -> Pairs:
     """The objects, as `a`, with each other one that they touch, of those in the mask `wanted`."""
+    if len(rows) > _AT_A_TIME:  # then neighbours follow each other, and find their nodes in cache
+        from levelsense.geometry.world import by_place
+
+        rows = rows[by_place(bodies.centres[rows])]
     pairs = bodies.neighbours(rows, slack(bodies, rows), wanted)
     is_mutual = bodies.mask(rows)[pairs.b] & (True if wanted is None else wanted[pairs.a])
     once = ~is_mutual | (pairs.a < pairs.b)

@@ -108,7 +108,10 @@ class _Movers:
 def _riders(scope: Scope, rows: Array) -> Pairs:
     """The objects, as `a`, with all that is stacked on them and on nothing else."""
     bodies, layer = scope.bodies, Pairs(rows, rows)
-    found, may_ride = [Pairs(rows[:0], rows[:0])], ~scope.is_floor & ~scope.is_on_floor
+    found, may_ride = (
+        [Pairs(rows[:0], rows[:0])],
+        ~(scope.is_floor | scope.is_on_floor | scope.is_spare),
+    )
     for _ in range(_TALLEST_STACK):
         tops = np.unique(layer.b)
         near = bodies.neighbours(tops, slack(bodies, tops), may_ride)

@@ -43,7 +43,7 @@ def z_fighting(scope: Scope) -> Cases:
 def _suspects(scope: Scope) -> Pairs:
     """Built things whose boxes share a top, or share space and are square to each other."""
     bodies, hair = scope.bodies, COPLANAR * scope.bodies.metre
-    is_built = ~scope.are(Nature.ROCK, Nature.PLANT, Nature.TREE, Nature.FIGURE)
+    is_built = ~scope.are(Nature.ROCK, Nature.PLANT, Nature.TREE, Nature.FIGURE) & ~scope.is_spare
     pairs = bodies.neighbours(scope.rows[is_built[scope.rows]], hair, is_built)
     order = bodies.girths[pairs.a] - bodies.girths[pairs.b]
     pairs = pairs.take((order < 0) | ((order == 0) & (pairs.a > pairs.b)))

@@ -65,10 +65,10 @@ def _suspects(scope: Scope) -> Pairs:
     is_block = scope.are(Nature.UNKNOWN) & (bodies.longest < _LARGEST_UNKNOWN * bodies.metre)
     # Other thin things are hung on walls, or stuck into something on purpose.
     is_prop = scope.are(Nature.PROP) & (is_solid | scope.is_on_floor | scope.have(Trait.STANDS))
-    is_movable = scope.has & (is_prop | (is_solid & (is_block | is_house)))
+    is_movable = scope.has & ~scope.is_spare & (is_prop | (is_solid & (is_block | is_house)))
     rows = np.flatnonzero(is_movable)
     margins = np.minimum(0.9 * least_depths(bodies, rows), 0.4 * bodies.sizes[rows].min(axis=1))
-    place, others = bodies.around(bodies.bounds[rows], -margins, scope.is_hard)
+    place, others = bodies.around(bodies.bounds[rows], -margins, scope.is_hard & ~scope.is_spare)
     a, b = pairs = Pairs(rows[place], others)
     order = bodies.girths[a] - bodies.girths[b]
     is_lesser = (order < 0) | ((order == 0) & (a > b))

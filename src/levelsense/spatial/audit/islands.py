@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from levelsense import progress
-from levelsense.arrays import Array, least_of_each
+from levelsense.arrays import Array, box_around, least_of_each
 from levelsense.catalog.natures import Nature, Trait
 from levelsense.spatial.audit.cases import Cases
 from levelsense.spatial.audit.scope import Scope
@@ -28,9 +28,12 @@ class Islands:
     def __init__(self, scope: Scope) -> None:
         self.scope, bodies = scope, scope.bodies
         progress.report("following chains of contact")
-        is_grounded = scope.is_on_floor
+        is_grounded, copies = scope.is_on_floor, scope.copy_links
+        spares = copies.take(scope.is_spare[copies.a] | scope.is_spare[copies.b])
         self._links = joined(
-            scope.floor_contacts, self._contacts(scope.rows[~is_grounded[scope.rows]])
+            scope.floor_contacts,
+            spares,
+            self._contacts(scope.rows[~is_grounded[scope.rows]]),
         )
         rows, labels = self._adrift()
         # What touches a floor was not asked what else it touches, and that floor may be adrift.
@@ -58,7 +61,8 @@ class Islands:
     def _contacts(self, rows: Array) -> Pairs:
         """A tree does not hang in its neighbours' branches, though a crown sits on its trunk."""
         bodies, is_green = self.scope.bodies, self.scope.are(Nature.TREE, Nature.PLANT)
-        pairs = contacts_of(bodies, rows)
+        is_paired = ~self.scope.is_spare
+        pairs = contacts_of(bodies, rows[is_paired[rows]], is_paired)
         is_whole_tree = self.scope.are(Nature.TREE) & self.scope.kin_stand
         return pairs.take(~(is_whole_tree[pairs.a] & is_green[pairs.b]))
 
@@ -134,7 +138,7 @@ def _mainland(scope: Scope, rows: Array, labels: Array) -> int:
     plans = bodies.sizes[rows, :2].prod(axis=1) * ~scope.are(Nature.AIRBORNE)[rows]
     widest = int(np.bincount(labels, plans + 1e-12).argmax())
     is_its = labels == widest
-    low, high = bounds[is_its, 0].min(axis=0), bounds[is_its, 1].max(axis=0)
+    low, high = box_around(bodies.bounds, rows[is_its])
     floors = plans * scope.is_floor[rows]
     own_floor = floors[is_its & (bounds[:, 0, 2] < (low[2] + high[2]) / 2)].sum()
     is_beneath = ~is_its & (bounds[:, 0, 2] < low[2])

@@ -8,12 +8,15 @@ import numpy as np
 from levelsense import progress
 from levelsense.arrays import Array, least_of_each, starts_of
 from levelsense.catalog.natures import Nature, Trait, have_trait, kinds_of, natures_of
+from levelsense.spatial.audit.copies import copy_links
 from levelsense.spatial.bodies import Bodies, Pairs
 from levelsense.spatial.contact import contacts_of
 from levelsense.spatial.extent import Part
+from levelsense.spatial.neighbours import components
 from levelsense.spatial.survey import survey_of
 
 SEVERAL = 3  # one or two of anything may be slips
+_MOST_COPIES = 8  # in one place, that are paired with other things
 _LEAST_FLOOR = 0.9  # metres across, for a flat thing whose name says nothing
 
 
@@ -66,10 +69,27 @@ class Scope:
         )
 
     @cached_property
+    def copy_links(self) -> Pairs:
+        return copy_links(self.bodies, self.rows)
+
+    @cached_property
+    def is_spare(self) -> Array:
+        """Of a heap of copies, all but the first few, which meet whatever the others do."""
+        rows, result = np.union1d(*self.copy_links), np.zeros(len(self.bodies), bool)
+        if len(rows) > _MOST_COPIES:
+            heaps = components(len(result), *self.copy_links)[rows]
+            order = np.argsort(heaps, kind="stable")
+            ranks = np.arange(len(rows)) - np.searchsorted(heaps[order], heaps[order])
+            result[rows[order[ranks >= _MOST_COPIES]]] = True
+        return result
+
+    @cached_property
     def floor_contacts(self) -> Pairs:
         """Of everything that is not a floor itself."""
         progress.report("finding what touches the ground")
-        return contacts_of(self.bodies, self.rows[~self.is_floor[self.rows]], self.is_floor)
+        return contacts_of(
+            self.bodies, self.rows[~self.is_floor[self.rows]], self.is_floor & ~self.is_spare
+        )
 
     @cached_property
     def is_on_floor(self) -> Array:
