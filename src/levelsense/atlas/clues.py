@@ -26,7 +26,8 @@ _LANDFORMS = {
     **{each: each for each in ("hill", "hollow", "slope", "flat")},
     "hilltop": "hill",
     "valley": "hollow",
-    "clearing": "flat",
+    **dict.fromkeys(("clearing", "square", "plaza", "arena", "field", "meadow"), "flat"),
+    "mountain": "hill",
     "lake": "water",
     "pond": "water",
 }
@@ -68,7 +69,7 @@ def _clue(level: Revision, wish: Wish) -> Clue | None:
             return _of_spaces(wish.text, spaces, [each.handle for each in spaces])
     if word in _LANDFORMS and len((clue := _of_terrain(level, wish.text, _LANDFORMS[word])).boxes):
         return clue
-    rows, objects = objects_called(level, wish.text).rows, level.scene.objects
+    rows, objects = objects_called(level, wish.text).things.rows, level.scene.objects
 
     def place(at: int) -> tuple[Place, str]:
         return resolve(level, handle := objects.handles.handle(rows[at])), handle

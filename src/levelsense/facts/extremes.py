@@ -1,5 +1,7 @@
 """What the subject of a superlative stands for: objects, groups, rooms or openings."""
 
+import sys
+
 import numpy as np
 
 from levelsense.arrays import Array, centred_in
@@ -18,6 +20,7 @@ from levelsense.spatial.extent import Part
 from levelsense.spatial.survey import survey_of
 
 _MOST_GROUPS = 256
+_BY_SHAPE = ("room", "corridor", "cave", "yard", "doorway", "entrance")
 _OF_SPACE = ("room", "space", "area", "place", "opening", "doorway", "entrance", "passage")
 
 
@@ -25,7 +28,7 @@ def find_extreme(
     level: Revision, asked: Superlative, place: Place, phrase: Phrase | None
 ) -> Ranked | None:
     """Among those that `phrase` holds for. None where nothing is called so."""
-    called = objects_called(level, asked.what)
+    called = objects_called(level, asked.what).things
     # A `Door_Handle` must not win as the smallest door.
     rows = called.rows[called.ways != How.MODIFIER]
     if not phrase and (not len(rows) or asked.what.casefold().removesuffix("s") in _OF_SPACE):
@@ -46,6 +49,16 @@ def find_extreme(
     if phrase:
         found.what = f"{asked.what} {phrase.relation} {phrase.anchor}"
     return found
+
+
+def find_by_shape(level: Revision, what: str, place: Place) -> Ranked | None:
+    """All the rooms or doorways, the largest first. None for other words, or with none."""
+    if what.casefold().removesuffix("s") not in _BY_SHAPE:
+        return None
+    from levelsense.facts.room_ranking import rank_spaces
+
+    found = rank_spaces(level, Superlative("largest", what, sys.maxsize), place)
+    return found if found and found.total else None
 
 
 def _related(level: Revision, phrase: Phrase, rows: Array) -> Array:

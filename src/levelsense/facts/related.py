@@ -2,12 +2,14 @@
 
 from collections import deque
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from levelsense.arrays import Array, Point, lengths, to_point
 from levelsense.catalog.how import How
+from levelsense.catalog.natures import Nature, natures_of
 from levelsense.errors import ArgumentError
 from levelsense.facts.evidence import Evidence, anchor_name, distances_of
 from levelsense.facts.listing import Listing
@@ -76,6 +78,10 @@ class _Searches(deque[tuple[object, FoundRelated]]):
     pass
 
 
+class _Natures(NamedTuple):
+    of_assets: Array
+
+
 def search_related(
     level: Revision, phrase: Phrase, place: Place, limit: int | None, *, is_later_page: bool
 ) -> FoundRelated:
@@ -100,12 +106,15 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
     if phrase.relation == "farthest" and len(rows) and np.isin(rows, anchor.rows).all():
         raise ArgumentError("the things are all part of the anchor; give one handle as the anchor")
     if phrase.relation == "visible_from":
-        hits = _largest_in_view_first(anchor, hits)
+        hits = _most_prominent_first(level, anchor, hits)
     rejections = hits.rejected
     if is_ranking:  # the runner-up shows by how much the winner wins
         kept = np.arange(len(hits.measures)) < (limit or 1)
+        listed = set(zip(*hits.pairs.take(kept), strict=True))
         rejections = [
-            Rejection(a, b, "the next") for a, b in zip(*hits.pairs.take(~kept), strict=True)
+            Rejection(a, b, "the next")
+            for a, b in zip(*hits.pairs.take(~kept), strict=True)
+            if (b, a) not in listed
         ]
         hits = Hits(hits.pairs.take(kept), hits.measures[kept])
     elif (
@@ -162,11 +171,16 @@ def _from_one(level: Revision, phrase: Phrase) -> Phrase:
     return phrase._replace(anchor=handles.handle(own[0])) if is_alone else phrase
 
 
-def _largest_in_view_first(anchor: Anchor, hits: Hits) -> Hits:
+def _most_prominent_first(level: Revision, anchor: Anchor, hits: Hits) -> Hits:
+    """By apparent size; but the walls and floors, which are always in sight, come last."""
     bodies, (rows, viewers) = anchor.bodies, hits.pairs
     eyes = np.where((viewers == POINT)[:, None], anchor.centre, bodies.centres[viewers])
-    spans = bodies.girths[rows] / np.maximum(lengths(bodies.centres[rows] - eyes), 1e-6)
-    order = np.argsort(-(1 - hits.measures) * spans**2, kind="stable")
+    faces = np.sort(bodies.sizes[rows], axis=1)[:, 1:].prod(axis=1)
+    areas = faces / np.maximum(lengths(bodies.centres[rows] - eyes), 1e-6) ** 2
+    natures = level.remembered(_Natures, lambda: _Natures(natures_of(level.scene.assets))).of_assets
+    is_setting = natures[level.scene.objects.assets[rows]] == Nature.STRUCTURE
+    is_setting |= np.isin(survey_of(level).parts[rows], (Part.GROUND, Part.BACKDROP))
+    order = np.lexsort((-(1 - hits.measures) * areas, is_setting | np.isin(rows, anchor.rows)))
     return replace(hits, pairs=hits.pairs.take(order), measures=hits.measures[order])
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from levelsense.arrays import Array, Point, lengths, to_point, top
 from levelsense.catalog.natures import Nature
 from levelsense.errors import ArgumentError
+from levelsense.facts.level_ends import end_of_level
 from levelsense.facts.openings import OUTSIDE, handles_of_instances
 from levelsense.level.revision import Revision
 from levelsense.places.resolve import Place, look_up, resolve
@@ -37,6 +38,16 @@ class Spot(Struct, kw_only=True):
     objects: list[str]
 
 
+class Opened(Struct, kw_only=True):
+    """The same walk, through the doors and gates that barred it."""
+
+    doors: list[str]
+    reachable: bool | None
+    length: float | None
+    narrowest: float | None
+    barriers: list[Spot]
+
+
 class Route(Struct, kw_only=True):
     start: str
     end: str
@@ -57,6 +68,7 @@ class Route(Struct, kw_only=True):
     native_waypoints: list[Point] = []
     blocked_by: list[str] = []
     barriers: list[Spot] = []
+    if_opened: Opened | None = None
     ignored: int
     geometry: str
     player: Point  # radius, height and step
@@ -64,7 +76,9 @@ class Route(Struct, kw_only=True):
 
 def end_called(level: Revision, text: str) -> Place | None:
     """None for the outside, unless the author has called something so."""
-    return look_up(level, text) if text.strip().casefold() == OUTSIDE else resolve(level, text)
+    if (place := look_up(level, text)) or text.strip().casefold() == OUTSIDE:
+        return place
+    return end_of_level(level, text) or resolve(level, text)
 
 
 def route_between(level: Revision, start: Place | None, end: Place | None, ignored: Array) -> Route:

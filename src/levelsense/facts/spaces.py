@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from levelsense.arrays import Point, overlapping, to_point, top
+from levelsense.catalog.natures import Nature
 from levelsense.facts.listing import Listing
 from levelsense.facts.openings import OUTSIDE, handles_of_instances
 from levelsense.facts.things import corners
@@ -21,6 +22,7 @@ from levelsense.spatial.space.storeys import Floor, storeys_of
 from levelsense.spatial.survey import survey_of
 
 _MOST_ASSETS = 8
+_FIGURE = 10  # times as notable as a prop of its size
 
 
 class Connection(Struct):
@@ -28,6 +30,10 @@ class Connection(Struct):
     by: str  # the opening, the flight of stairs, `floor` or `drop`
     passable: bool | None
     floor_beyond: bool = True
+    obstacle: str | None = None
+    width: float | None = None
+    height: float | None = None
+    blocked_by: list[str] = []
 
 
 class SpaceFacts(Struct, kw_only=True):
@@ -120,16 +126,19 @@ def _storey(number: int, spaces: list[Space]) -> Storey:
 def _space(level: Revision, space: Space, storey: int) -> SpaceFacts:
     scene, room, site, survey = level.scene, space.room, space.site, survey_of(level)
     assets = scene.objects.assets[space.contents]
-    counts, sizes = (
-        np.bincount(assets),
-        np.bincount(assets, survey.largest_sides[space.contents] ** 2),
-    )
+    worths = np.where(spaces_of(level).solids.natures[space.contents] == Nature.FIGURE, _FIGURE, 1)
+    counts = np.bincount(assets)
+    sizes = np.bincount(assets, worths * survey.largest_sides[space.contents] ** 2)
     connects = [
         Connection(
             other.handle if (other := space.beyond(each)) else OUTSIDE,
             site.handle(each.kind, each.middle, each.width),
             None if survey.unit_doubt else not each.obstacle,
             bool(other or each.has_floor_beyond),
+            None if survey.unit_doubt else each.obstacle,
+            each.width,
+            each.height,
+            handles_of_instances(level, each.blockers),
         )
         for each in space.openings
         if each.kind in ("entrance", "passage")

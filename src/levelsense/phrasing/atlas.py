@@ -30,6 +30,9 @@ def phrase_search(search: AtlasSearch, request: Request) -> Iterator[Document]:
     remarks = [_STALE] * search.is_out_of_date + search.remarks
     closing = [say("atlas", "checked", Text(each)) for each in remarks]
     if not (count := len(search.results)):
+        if search.by == "text" and not search.viewpoints:
+            words = f"{request.call('capture_view')} shows what has no name of its own"
+            closing.append(say("atlas", "next", Text(words)))
         yield Document([_nothing(search), *closing], header)
     for kept in range(count, 0, -1):
         lines = [
@@ -43,13 +46,19 @@ def phrase_search(search: AtlasSearch, request: Request) -> Iterator[Document]:
 
 def _nothing(search: AtlasSearch) -> Line:
     details = fields(
-        absent=measures.names(search.absent) if search.absent else None,
+        **{
+            "absent" if search.viewpoints else "unnamed": measures.names(search.absent)
+            if search.absent
+            else None
+        },
         changed_since_the_build=measures.names(search.changed) if search.changed else None,
         present=measures.names(search.apart) if search.apart else None,
         viewpoints=Number(search.viewpoints),
         notes=Number(search.notes) if search.by == "text" else None,
     )
     words = "no place fits" if search.by == "text" else "not found: no view of this level fits it"
+    if search.by == "text" and not search.viewpoints:
+        words += " by name; the shapes of objects were not searched"
     return say("atlas", "none", Text(words), details)
 
 

@@ -175,7 +175,10 @@ def lists(region: Description) -> dict[str, Theme]:
     """Those that were asked for."""
 
     def plain(channel: str, listing: Listing[Any], phrase: Callable[[Any], list[Line]]) -> Theme:
-        nothing = say(region.id, "none", Text(f"the file has no {channel} here"))
+        words = f"the file has no {channel} here"
+        if channel == "lights":
+            words += "; find what=light gives lamps and torches that are only meshes"
+        nothing = say(region.id, "none", Text(words))
         return Theme(listing, phrase, [] if listing else [nothing])
 
     themes = {"assets": plain("assets", region.assets, asset_line)}

@@ -71,15 +71,19 @@ def phrase_related(found: FoundRelated, request: Request) -> Iterator[Document]:
         )
         essential.append(say(_SUBJECT, "cut", Text(advice)))
     if found.instead:
-        meaning = Text("these relations do hold, for so many")
+        is_all = found.instead.get("on") == found.considered > 1
+        words = f"all {found.considered} are on it instead" if is_all else None
+        meaning = Text(words or "these relations do hold, for so many")
         essential.append(say(_SUBJECT, "similar", measures.tally(found.instead), meaning))
     most = usual_rows(found.total, found.limit)
+    brief = _holds(found) if found.total > most else []
     notes = [
-        *(_holds(found) if found.total > most else map(_rejected, found.rejected)),
+        *(() if brief else map(_rejected, found.rejected)),
         *matched_lines(_SUBJECT, [each for each in found.matched if each.how != "name"]),
         *_rule(found, request),
     ]
-    _, rows = page_of(request, _SUBJECT, found.matches, _match, Document(essential + notes), most)
-    yield Document([*essential, *rows, *notes])
+    around = Document(essential + brief + notes)
+    _, rows = page_of(request, _SUBJECT, found.matches, _match, around, most)
+    yield Document([*essential, *brief, *rows, *notes])
     yield Document([*essential, *rows])
     yield Document([*essential, say(_SUBJECT, "cut", Text("the rest is over the budget"))])

@@ -24,14 +24,18 @@ def phrase_relation(relation: Relation, request: Request) -> Iterator[Document]:
     a, b = relation.a, relation.b
     verdict = fields(
         to=b,
-        topology=Class(relation.topology),
-        meaning=Text(_TOPOLOGIES[relation.topology]),
+        meaning=Text(_TOPOLOGIES[relation.topology]) if relation.topology != "DC" else None,
         overlap=None if relation.overlap is None else measures.length(relation.overlap),
         parted_by=relation.parted_by,
     )
+    held = (
+        Names(tuple(relation.relations))
+        if relation.relations or relation.topology != "DC"
+        else Class("apart")
+    )
     part_a, part_b = relation.closest_parts
     lines: list[Line] = [
-        say(a, "relation", Names(tuple(relation.relations)), verdict),
+        say(a, "relation", held, verdict),
         say(
             a,
             "distance",
@@ -48,7 +52,7 @@ def phrase_relation(relation: Relation, request: Request) -> Iterator[Document]:
         say(a, "direction", relation.direction or "plumb", _offset(relation)),
         say(a, "sight", Class("sees" if relation.visible else "cannot_see"), b, _sight(relation)),
     ]
-    if relation.touch_within:
+    if relation.touch_within and 0 < relation.distance <= 2 * relation.beside_within:
         reaches = fields(
             touch=measures.length(relation.touch_within),
             beside=measures.length(relation.beside_within),

@@ -9,10 +9,11 @@ from levelsense.phrasing import measures
 from levelsense.phrasing.paging import Request, shortened
 
 if TYPE_CHECKING:
-    from levelsense.facts.route import Route, Spot
+    from levelsense.facts.route import Opened, Route, Spot
 
 _SUBJECT = "path"
 _MOST_VIA = 24
+_VERDICTS = {True: "reachable", False: "unreachable", None: "undecided"}
 # How each barrier reads, and what its amount is.
 _BARRIERS = {
     "closed": ("a closed door or gate", ""),
@@ -43,7 +44,7 @@ def _where(spot: "Spot") -> dict[str, Value | None]:
     }
 
 
-def _barrier(spot: "Spot") -> Statement:
+def _barrier(spot: "Spot", subject: str = _SUBJECT) -> Statement:
     words, measure = _BARRIERS[spot.kind]
     amount = (
         None
@@ -51,7 +52,7 @@ def _barrier(spot: "Spot") -> Statement:
         else (measures.degrees if measure == "slope" else measures.length)(spot.amount)
     )
     return say(
-        _SUBJECT, "barred", Text(words), fields(**{measure or "amount": amount}, **_where(spot))
+        subject, "barred", Text(words), fields(**{measure or "amount": amount}, **_where(spot))
     )
 
 
@@ -63,8 +64,19 @@ def _caveat(spot: "Spot") -> Statement:
     )
 
 
+def _if_opened(opened: "Opened") -> list[Line]:
+    details = fields(
+        opening=Names(tuple(opened.doors)),
+        length=None if opened.length is None else Number(opened.length, 1, "m", is_estimate=True),
+        narrowest=measures.length(opened.narrowest) if opened.narrowest else None,
+    )
+    return [
+        say("if_opened", "route", Class(_VERDICTS[opened.reachable]), details),
+        *(_barrier(each, "if_opened") for each in opened.barriers[:2]),
+    ]
+
+
 def phrase_route(route: "Route", request: Request) -> Iterator[Document]:
-    verdict = {True: "reachable", False: "unreachable", None: "undecided"}[route.reachable]
     radius, height, _ = route.player
     summary = fields(
         start=route.start,
@@ -75,9 +87,10 @@ def phrase_route(route: "Route", request: Request) -> Iterator[Document]:
         why=route.doubt and Text(route.doubt),
     )
     lines: list[Line] = [
-        say(_SUBJECT, "route", Class(verdict), summary),
+        say(_SUBJECT, "route", Class(_VERDICTS[route.reachable]), summary),
         *map(_caveat, route.caveats),
         *map(_barrier, route.barriers),
+        *(_if_opened(route.if_opened) if route.if_opened else ()),
     ]
     if route.starts_at and route.ends_at:
         first, last = (measures.point(each, 1) for each in (route.starts_at, route.ends_at))
@@ -102,7 +115,7 @@ def phrase_route(route: "Route", request: Request) -> Iterator[Document]:
     if closed := [
         name
         for each in route.barriers
-        if each.kind in ("closed", "obstacle")
+        if each.kind == "obstacle" or (each.kind == "closed" and not route.if_opened)
         for name in each.objects
     ]:
         lines.append(

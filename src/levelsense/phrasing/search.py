@@ -15,6 +15,8 @@ _MOST_ASSETS = 10
 _MOST_FIXTURES = 5
 _MOST_MEANINGS = 4
 _USUAL_ROWS = 20
+_MERGED = 5  # objects; a level of so few has its things merged into them
+_LANDFORMS = "hill peak summit mountain valley hollow slope lake pond river clearing square plaza"
 _UNNAMED = "no object is called so, but there may be some: such things seldom have a name"
 _DOUBTS = {
     "modifier": Text("the word is in the name, which may be of another thing"),
@@ -111,10 +113,9 @@ def _by_shape(found: Found, request: Request) -> list[Line]:
         "room corridor cave yard hall storey stair staircase ramp": request.call(
             "describe_region", channels="spaces"
         ),
+        "alley alleyway street lane": request.call("capture_view", mode="plan"),
         "door doorway entrance exit opening passage window skylight": request.call("find_opening"),
-        "hill peak summit mountain valley hollow slope lake pond river clearing": request.call(
-            "describe_region", channels="terrain"
-        ),
+        _LANDFORMS: request.call("describe_region", channels="terrain"),
     }
     return [
         say(_SUBJECT, "next", Text(f"{call} finds them by shape"))
@@ -168,6 +169,10 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
             )
         elif found.searched.text_model:
             lines.append(say(_SUBJECT, "checked", Text(found.searched.text_model)))
+        searched = found.searched
+        if not (others or by_shape) and (searched.nameless or 0 < searched.objects <= _MERGED):
+            words = f"{request.call('capture_view')} shows what has no name of its own"
+            lines.append(say(_SUBJECT, "next", Text(words)))
         if not (others or by_shape) and found.searched.kinds:
             lines.append(
                 say(

@@ -8,10 +8,11 @@ from levelsense.phrasing import measures
 
 if TYPE_CHECKING:
     from levelsense.facts.region import Description
-    from levelsense.facts.spaces import FlightFacts, SpaceFacts
+    from levelsense.facts.spaces import Connection, FlightFacts, SpaceFacts
 
 _MOST_CONTENTS = 4
 _MOST_NAMES = 8
+_MOST_BARRED = 2
 _MOST_FLIGHTS = 5
 _SPLIT_LEVEL = 0.5  # metres between the floors of one storey
 
@@ -42,12 +43,24 @@ def space_lines(space: "SpaceFacts") -> list[Line]:
                 others if others.values else None,
             )
         )
+    causes = {each.to: each for each in sorted(ways, key=lambda each: each.width or 0)}
+    lines += [_barred(space.handle, causes[each]) for each in shut[:_MOST_BARRED]]
     if held := dict(list(space.contents.items())[:_MOST_CONTENTS]):
         cut = Portion(sum(held.values()), space.objects)
         lines.append(
             say(space.handle, "holds", measures.tally(held), cut if cut.part < cut.whole else None)
         )
     return lines
+
+
+def _barred(handle: str, way: "Connection") -> Line:
+    details = fields(
+        to=way.to,
+        by=Names(tuple(way.blocked_by[:2])) if way.blocked_by else None,
+        width=measures.length(way.width) if way.width else None,
+        height=measures.length(way.height) if way.height and way.obstacle == "too low" else None,
+    )
+    return say(handle, "barred", Text(way.obstacle or "a drop"), details)
 
 
 def _flight(flight: "FlightFacts") -> Line:
@@ -73,7 +86,9 @@ def spaces_opening(region: "Description") -> list[Line]:
         total = fields(in_all=Number(sum(counts))) if len(counts) > 1 else None
         lines.append(say(region.id, "count", measures.tally(region.space_kinds), total))
     else:
-        lines.append(say(region.id, "none", Text("no space here has a floor, walls and headroom")))
+        words = "no space here has a floor, walls and headroom; streets and alleys are not listed"
+        advice = "capture_view mode=plan shows them, and find_path gives a way's narrowest point"
+        lines += [say(region.id, "none", Text(words)), say(region.id, "next", Text(advice))]
     if region.unmeasured_sites:
         advice = (
             f"time ran out with {region.unmeasured_sites} built-up sites unmeasured; give a region"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from levelsense.facts.listing import Listing
 from levelsense.facts.status import Loss, Status
 from levelsense.gsdl.document import Document, Line, say
 from levelsense.gsdl.values import Class, Number, Text, fields
@@ -11,6 +12,7 @@ from levelsense.phrasing.paging import Request, page_of
 from levelsense.scene.handles import shown
 
 _MOST_CLIPS = 12
+_MOST_TEXTURES = 3
 
 
 def _loss(loss: Loss) -> list[Line]:
@@ -58,4 +60,10 @@ def phrase_status(status: Status, request: Request) -> Iterator[Document]:
         lines.append(say("level", "fixtures", measures.tally(status.fixtures)))
     if status.not_drawn:
         lines.append(say("level", "not_drawn", measures.tally(status.not_drawn)))
-    yield Document([*lines, *page_of(request, "level", status.skipped, _loss, Document(lines))[1]])
+    losses = status.skipped.first(len(status.skipped))
+    if len(textures := [each for each in losses if each.kind == "texture"]) > _MOST_TEXTURES:
+        first = measures.prose(f"such as: {textures[0].reason}. The JSON lists them all")
+        lines.append(say("level", "skipped", measures.tally({"texture": len(textures)}), first))
+        losses = [each for each in losses if each.kind != "texture"]
+    listing = Listing(range(len(losses)), losses.__getitem__)
+    yield Document([*lines, *page_of(request, "level", listing, _loss, Document(lines))[1]])

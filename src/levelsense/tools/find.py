@@ -7,7 +7,7 @@ from msgspec import Meta
 from levelsense.catalog.how import How
 from levelsense.catalog.superlatives import MEASURES, Superlative, superlative_in
 from levelsense.errors import ArgumentError
-from levelsense.facts.extremes import find_extreme
+from levelsense.facts.extremes import find_by_shape, find_extreme
 from levelsense.facts.ranking import Ranked
 from levelsense.facts.related import FoundRelated, search_related
 from levelsense.facts.search import Found, search
@@ -73,6 +73,8 @@ def find(
         return search_related(level, phrase, place, limit, is_later_page=page > 1)
     found = search(level, subject if phrase or is_counted else what, place, limit)
     if not (is_counted or found.fixtures or found.groups.count):
+        if not phrase and (shapes := find_by_shape(level, subject, place)):
+            return shapes
         _refuse_faults(subject)
     elif phrase:
         raise ArgumentError(

@@ -27,9 +27,10 @@ def find_path(
 ) -> "Route":
     """Whether the player can walk from one place to another: how far, through which rooms, and the
     narrowest point; or what cuts the way off."""
-    from levelsense.facts.route import end_called, route_between
+    from levelsense.facts.detours import route_or_opened
+    from levelsense.facts.route import end_called
 
-    return route_between(
+    return route_or_opened(
         level, end_called(level, start), end_called(level, end), _ignored(level, ignore or "")
     )
 
