@@ -24,6 +24,10 @@ from levelsense.places.phrases import Phrase, parse_phrase
         ("trees within 5 of Gate", ("trees", "near", "Gate", 5)),
         ("rock visible from H within 30 m", ("rock", "visible_from", "H", 30)),
         ("rock near H, within 30 m", ("rock", "near", "H", 30)),
+        ("trees more than 10 m from Gate", ("trees", "not_near", "Gate", 10)),
+        ("trees over 10 m away from Gate", ("trees", "not_near", "Gate", 10)),
+        ("trees outside the walls", ("trees", "not_inside", "the walls")),
+        ("cups that aren't on a desk", ("cups", "not_on", "a desk")),
         ("Crate 2 near Crate 3", ("Crate 2", "near", "Crate 3")),
         ("cup on the desk within 5 m of H", ("cup", "on", "the desk within 5 m of H")),
         ("what is the chessboard on?", ("*", "supporting", "chessboard")),
@@ -44,9 +48,9 @@ def test_a_phrase_is_taken_apart(text, parts):
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        ("trees more than 10 m from Gate", "cannot take"),
-        ("trees over 10 m from Gate", "cannot take"),
-        ("trees outside the walls", "cannot take"),
+        ("trees more than 10 m tall", "cannot take"),
+        ("trees that are not pines", "cannot take"),
+        ("trees not closest to Gate", "cannot take"),
         ("tree left of Gate", "^(?!.*(east|west)).*where one stands"),
         ("nearest tree north of Gate", "one at a time"),
     ],

@@ -56,7 +56,8 @@ class Evidence:
         phrase, anchor, name_each = self._phrase, self._anchor, self._hits.names
         centres, heights = anchor.bodies.centres, anchor.bodies.sizes[:, 2]
         names = name_each(pairs) if name_each else np.full(len(distances), phrase.relation)
-        has_direction = RELATIONS[phrase.relation].takes_a_point and phrase.relation != "between"
+        is_of_one = not phrase.is_denied and phrase.relation != "between"
+        has_direction = is_of_one and RELATIONS[phrase.relation].takes_a_point
         offsets, is_whole = centres[pairs.a] - centres[pairs.b], pairs.b == POINT
         if is_whole.any():
             offsets[is_whole] = centres[pairs.a[is_whole]] - anchor.centre
@@ -83,7 +84,7 @@ class Evidence:
 def distances_of(phrase: Phrase, anchor: Anchor, pairs: Pairs) -> Array:
     """NaN where no one part of the anchor is concerned."""
     distances = np.full(len(pairs.a), np.nan)
-    is_known = (pairs.b != POINT) | (anchor.point is not None and phrase.relation != "between")
+    is_known = (pairs.b != POINT) | (anchor.point is not None and "between" not in phrase.relation)
     if is_known.any():
         distances[is_known] = anchor.gaps(pairs.take(is_known)).distances
     return distances

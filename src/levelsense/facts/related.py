@@ -122,6 +122,7 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
         and len(rows)
         and anchor.can_be_measured
         and phrase.relation != "between"
+        and not phrase.is_denied
     ):
         nearest = anchor.closest(rows, 1)[0]
         rejections = [Rejection(a, b, "the closest") for a, b in zip(*nearest, strict=True)]
@@ -133,7 +134,7 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
         row, fields = evidence.of_rank(key) if key >= 0 else evidence.of_any(~key)
         return Related(**placed_fields(scene, row), matched=called.how(row), **fields)
 
-    is_a_miss = not len(found) and phrase.relation not in _NOT_OF_NEIGHBOURS
+    is_a_miss = not (len(found) or phrase.is_denied) and phrase.relation not in _NOT_OF_NEIGHBOURS
     within = "" if phrase.within is None else f"; here within {phrase.within:g} m"
     within += "; the ground is left out" * (is_ranking and phrase.what == ANYTHING)
     return FoundRelated(
@@ -161,7 +162,7 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
 
 def _from_one(level: Revision, phrase: Phrase) -> Phrase:
     """A viewer called `character` is the one of that name, and not all that are of its kind."""
-    if RELATIONS[phrase.relation].takes_many:
+    if RELATIONS[phrase.affirmed.relation].takes_many:
         return phrase
     words, handles = phrase.anchor.removeprefix("the "), level.scene.objects.handles
     if len(own := handles.rows(words, exact=False)) != 1:

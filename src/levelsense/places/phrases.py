@@ -8,6 +8,7 @@ from levelsense.spatial.relations.bearings import WINDS
 from levelsense.spatial.relations.table import RANKINGS, RELATIONS
 
 ANYTHING = "*"
+NOT = "not_"  # before a relation's name
 ANCHOR_IS = "What the relation is to: words, a name or a point; for between, 'A and B'."
 
 
@@ -36,10 +37,10 @@ _OF_A_VIEWER = (
     *("behind", "in front of", "opposite", "across from"),
     *("left", "right", "left of", "right of"),
 )
-_DENIALS = (
-    *("not", "without", "far from", "away from", "except", "isn't", "aren't", "outside"),
-    *("more than", "at least", "farther than", "further than", "beyond"),
-)
+_NOTS = ("not", "isn't", "aren't", "cannot", "can't")
+_OUTSIDE = ("outside", "outside of")
+_BEYOND = ("more than", "at least", "farther than", "further than", "beyond")
+_DENIALS = (*_NOTS, *_OUTSIDE, *_BEYOND, "without", "far from", "away from", "except")
 _SAID = sorted({*WORDINGS, *_OF_A_VIEWER, *_DENIALS} - _ONLY_AS_NAMES, key=len, reverse=True)
 _ANY_SAID = "|".join(each.replace(" ", "[ _-]+") for each in _SAID)
 METRES = {
@@ -111,9 +112,27 @@ class Phrase(NamedTuple):
     within: float | None = None
     limit: int | None = None  # of the closest or farthest
 
+    @property
+    def is_denied(self) -> bool:
+        return self.relation.startswith(NOT)
+
+    @property
+    def affirmed(self) -> "Phrase":
+        return self._replace(relation=self.relation.removeprefix(NOT))
+
+
+def denial_of(relation: str) -> str:
+    if relation in RANKINGS or relation.startswith(NOT):
+        raise ArgumentError(f"find cannot take 'not' with {relation}; ask what is so")
+    return NOT + relation
+
 
 def relation_called(words: str) -> str:
     spelling = _spelling(words)
+    if spelling in _OUTSIDE:
+        return denial_of("inside")
+    if spelling.startswith("not "):
+        return denial_of(relation_called(spelling.removeprefix("not ")))
     if name := WORDINGS.get(spelling) or _WINDS.get(spelling):
         return name
     if spelling.removeprefix("to the ").removeprefix("on the ") in _OF_A_VIEWER:
@@ -172,15 +191,26 @@ def _in_order(text: str) -> Phrase | None:
     what, anchor = subject_of(text[: found.start()]), text[found.end() :]
     said = found["said"] or "near"
     is_beyond = _spelling(said) == "over" and re.match(_LENGTH, anchor, re.IGNORECASE)
-    if _spelling(said) in _DENIALS or is_beyond:
-        raise ArgumentError(
-            f"find cannot take {said!r}; ask what is so, and subtract it from the count"
-        )
+    if (_spelling(said) in _DENIALS and _spelling(said) not in _OUTSIDE) or is_beyond:
+        return _denied(what, said, anchor)
     relation = relation_called(said)
     if relation == "holding" and (where := _TRAILING.search(anchor)):
         relation = "supporting" if where[1].casefold() == "on" else "containing"
         anchor = anchor[: where.start()]
     return Phrase(what, relation, anchor, _metres(found) if found["length"] else None)
+
+
+def _denied(what: str, said: str, rest: str) -> Phrase:
+    """`rest` is what follows `not` or `more than`, and must begin with a relation or a length."""
+    so = _in_order(rest.removeprefix("be "))
+    is_a_distance = so and so.within is not None and so.relation == "near"
+    is_read = _spelling(said) in _NOTS or (_spelling(said) in (*_BEYOND, "over") and is_a_distance)
+    if not (so and so.what == ANYTHING and is_read):
+        raise ArgumentError(
+            f"find cannot take {said!r} here; it takes 'not' before a relation, as in 'not on a "
+            "table', and 'more than 10 m from'"
+        )
+    return so._replace(what=what, relation=denial_of(so.relation))
 
 
 def _metres(found: re.Match[str]) -> float:

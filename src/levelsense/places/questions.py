@@ -26,6 +26,8 @@ _WALLS = ("wall", "fence", "hedge")
 
 
 def run_phrase(level: Revision, phrase: Phrase, rows: Array, wanted: int) -> tuple[Anchor, Hits]:
+    if phrase.is_denied:
+        return _the_rest(level, phrase.affirmed, rows)
     relation = RELATIONS[phrase.relation]
     if not phrase.anchor:
         raise ArgumentError(f"{phrase.relation} needs an anchor. {ANCHOR_IS}")
@@ -58,6 +60,16 @@ def run_phrase(level: Revision, phrase: Phrase, rows: Array, wanted: int) -> tup
     if is_in and not (anchor.sets or anchor.is_one_thing) and _are_all(level, anchor, *_WALLS):
         return anchor, insides.inside_together(query)
     return anchor, relation.find(query)
+
+
+def _the_rest(level: Revision, phrase: Phrase, rows: Array) -> tuple[Anchor, Hits]:
+    anchor, hits = run_phrase(level, phrase, rows, 1)
+    if hits.unmeasured:
+        raise ArgumentError("time ran out before all were measured; give a region")
+    is_itself = anchor.is_one_thing and not anchor.sets
+    rest = np.setdiff1d(rows, np.union1d(hits.pairs.a, anchor.rows if is_itself else rows[:0]))
+    rule = f"this is NOT so: {hits.rule or RELATIONS[phrase.relation].rule}"
+    return anchor, Hits(Pairs(rest, np.full(len(rest), POINT)), np.zeros(len(rest)), rule=rule)
 
 
 def _are_all(level: Revision, anchor: Anchor, *words: str) -> bool:

@@ -26,7 +26,8 @@ from levelsense.tools.arguments import Characters, Page, Radius, Where
 from levelsense.tools.declaration import tool
 
 _WHAT = "Like 'oak', 'tallest tree', 'cup on a desk'; * is anything."
-_RELATION = "beside, near, on, under, inside, between, closest, visible_from, facing, north..."
+_RELATION = "beside, near, on, under, inside, between, closest, visible_from, north, not_on..."
+_MOST_KINDS = 8
 _FAULT = re.compile(
     r"\b(floating|hovering|sunk(?:en)?|buried|duplicated?s?|tipped|misplaced|stray|clipping|"
     r"intersecting|overlapping|z.?fighting)\b",
@@ -76,6 +77,7 @@ def find(
         if not phrase and (shapes := find_by_shape(level, subject, place)):
             return shapes
         _refuse_faults(subject)
+        _refuse_lists(level, subject)
     elif phrase:
         raise ArgumentError(
             f"relations are measured on objects, and {phrase.what!r} names only groups or things "
@@ -133,6 +135,15 @@ def _refuse_faults(words: str) -> None:
             f"nothing is named {words!r}, and find does not measure {fault[0]!r}; "
             "audit finds what floats, is sunk, intersects or is misplaced"
         )
+
+
+def _refuse_lists(level: Revision, words: str) -> None:
+    """Nothing is called `barrels and crates`, and yet their count is not 0."""
+    kinds = [*filter(None, re.split(r",? (?:and|or|&) |\s*[,;]\s*", words))][:_MOST_KINDS]
+    counts = {each: len(objects_called(level, each).things.rows) for each in kinds}
+    if len(counts) > 1 and any(counts.values()):
+        told = ", ".join(f"{each!r} counts {count}" for each, count in counts.items())
+        raise ArgumentError(f"find takes one kind at a time. In the whole level, {told}")
 
 
 def _subject(level: Revision, what: str) -> str:
