@@ -73,6 +73,16 @@ def test_every_intent_has_a_filler_and_every_rule_names_real_cues():
         ("The statue should be between 1 and 2 m tall. Is it?", "verdict", "FAIL"),
         ("make sure the mug doesn't intersect the statue", "verdict", "PASS"),
         ("crates within 300 cm of (10, 3, 0)", "total", 1),
+        ("how many crates are not next to the statue?", "total", 1),
+        ("how many crates are more than 30 m from the statue", "total", 0),
+        ("which mugs aren't on the desk?", "total", 0),
+        ("how many crates are in the southern half of the level", "total", 1),
+        ("I'm not sure, how many mugs are on the desk?", "total", 1),
+        ("verify that no crate is within 2 m of the statue", "verdict", "FAIL"),
+        ("make sure the statue is not taller than 3 m", "verdict", "FAIL"),
+        ("make sure the statue is not taller than 6 m", "verdict", "PASS"),
+        ("confirm that no mug is on the desk", "verdict", "FAIL"),
+        ("which desks have no mug on them", "total", 0),
         ("expand Statue", "size", [2, 2, 5]),
         ('find call (what="crate", limit=1).', "total", 2),
     ],
@@ -91,6 +101,25 @@ def test_a_place_that_is_not_there_is_not_dropped_in_silence(study):
     answer = study.guide("how many crates are in the infirmary?")
     assert not answer.is_sure and "infirmary" in answer.why
     assert study.ask("how far is the dragon from the desk").answer["total"] == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "left_out"),
+    [
+        ("are there more crates than mugs?", "mugs"),
+        ("how many crates are taller than 3 m", "size"),
+        ("which is closer to the desk, the statue or the chest?", "chest"),
+        ("what is the second tallest crate", "second"),
+        ("can I walk from the desk to the chest without passing the statue", "statue"),
+    ],
+)
+def test_what_a_call_leaves_out_is_told(study, question, left_out):
+    answer = study.guide(question)
+    assert not answer.is_sure and left_out in answer.why
+
+
+def test_an_edit_that_is_only_to_be_tried_stays_so(demo):
+    assert demo.guide("put the cup on the bed, as a dry run").arguments["dry_run"]
 
 
 def test_a_question_changes_nothing(study):

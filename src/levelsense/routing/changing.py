@@ -1,9 +1,10 @@
 """The arguments of the tools that change something: `place` and `remember`."""
 
 import re
+from typing import Any
 
 from levelsense.routing.features import cues_of
-from levelsense.routing.slots import Plan, Slots, plan, relation_in
+from levelsense.routing.slots import WIND, Plan, Slots, plan, relation_in
 from levelsense.routing.tokens import Sort
 
 _EDITS_ARE_OFF = (
@@ -23,6 +24,10 @@ _ORDER = re.compile(
 _NAMING = re.compile(
     r"(?i)(?:call|name|label|mark|bookmark)\b.*(?:\bas|\d|\bthis(?: \w+)?)\s+(?P<name>\D.*)"
 )
+_ONLY_TRIED = (
+    r"(?i)dry.?run|preview|pretend"
+    r"|(?:not|n.t|without) (?:actually |really )?(?:mov|chang|sav|appl)\w+"
+)
 _KINDS = {"state": "progress|state|next :", "recipe": "recipe", "failure": "failure|failed"}
 
 
@@ -33,22 +38,27 @@ def place(slots: Slots) -> Plan | None:
         return None
     if not slots.allows_edits:
         return Plan(None, {}, _EDITS_ARE_OFF)
-    thing, copy = found[0][1], bool(slots.says("copy|duplicate|another|clone")) or None
+    thing = found[0][1]
+    manner: dict[str, Any] = {
+        "copy": bool(slots.says("copy|duplicate|another|clone")) or None,
+        "dry_run": bool(re.search(_ONLY_TRIED, slots.question.text)) or None,
+    }
     if len(found) == 1 or found[1][0].head in ("ground", "floor", "terrain"):
         if len(found) == 2 or is_down:
             return plan(
                 "place",
                 object=thing,
                 relation="ground" if len(found) == 2 or slots.says("ground|floor") else "drop",
-                copy=copy,
+                **manner,
             )
         is_a_finding = slots.says("fix|mend") and re.fullmatch(r"[a-z_]+_\d{6}", thing.text)
         return plan("place", object=thing) if is_a_finding else None
     relation = _PLACINGS.get(relation_in(slots.before(found[1][0])) or "")
+    relation = relation or ("beside" if slots.says(f"{WIND}|left of|right of") else None)
     if slots.says("seat|sit|seated") and relation in ("on", "inside"):
         relation = "seated"
     return (
-        plan("place", object=thing, relation=relation, anchor=found[1][1], copy=copy)
+        plan("place", object=thing, relation=relation, anchor=found[1][1], **manner)
         if relation
         else None
     )

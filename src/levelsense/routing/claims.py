@@ -22,6 +22,7 @@ _RANGE = re.compile(
     rf"(?: (?:(?P<slack>±)|to|and|\.\.|-?) ?(?P<second>{_NUMBER})(?P<last>{_UNIT}))?"
 )
 _BOUNDS = {"least": "at least ", "most": "at most ", "over": "over ", "under": "under "}
+_OPPOSITES = {"over": "at most", "at most": "over", "under": "at least", "at least": "under"}
 _DENIAL = r"not|no longer|never|no more(?! than)|stopped"
 _CLAUSES = re.compile(r"[;\n]+|,? and (?:that |also )?(?=(?:the )?[\w.]+ (?:is|are|exists|has)\b)")
 _FAULTS = {"floating", "sunk", "duplicate", "tipped", "wrong"}
@@ -66,8 +67,16 @@ def _claim(slots: Slots) -> str | Thing | None:
     if unsettled := next((t for m, t in found[:1] if t.many > 1 and not m.is_a_kind), None):
         return unsettled
     a, b = [*(_spelt(slots, *each) for each in found), ""][:2]
-    no = "not " * bool(slots.says(_DENIAL) and not slots.says("or not"))
+    is_of_none = slots.after("no|none of") is found[0][0] and not _FAULTS & slots.cues
+    no = "not " * bool((slots.says(_DENIAL) and not slots.says("or not")) or is_of_none)
+    a = f"every {a}" if is_of_none and found[0][1].many > 1 else a
+    if figures and slots.says("within") and figures[0].isdigit():
+        figures = f"at most {figures}"
+    if figures and no and not (figures := _opposite(figures)):
+        return None
     if figures and sized:
+        if found[0][1].many > 1 and not a.startswith("every "):  # `any trees over 12 m tall`
+            return None
         size = COMPARED[sized[0]][0] if sized[0] in COMPARED else SIZES.get(sized[0], sized[0])
         return f"{a} {size} {figures}"
     if _FAULTS & slots.cues and (not b or "floating" in slots.cues):
@@ -89,7 +98,7 @@ def _between_two(
 ) -> str | None:
     is_from = slots.after("from") is second
     if figures:
-        return f"{a} distance to {b} {'at most ' * bool(slots.says('within'))}{figures}"
+        return f"{a} distance to {b} {figures}"
     if compared := slots.says("|".join(COMPARED)):
         return f"{a} {no}{compared[0]} than {b}"
     if "walk" in slots.cues:
@@ -115,6 +124,12 @@ def _spelt(slots: Slots, mention: Mention, thing: Thing) -> str:
         return encode(thing.text)
     is_every = slots.after("every|each|all|all of") is mention
     return "every " * is_every + thing.text.casefold()
+
+
+def _opposite(figures: str) -> str:
+    """Nothing, where it is no single bound."""
+    bound = next((each for each in _OPPOSITES if figures.startswith(each)), None)
+    return figures.replace(bound, _OPPOSITES[bound]) if bound else ""
 
 
 def _range(slots: Slots) -> str:

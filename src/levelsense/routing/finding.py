@@ -3,8 +3,9 @@
 import re
 
 from levelsense.catalog.superlatives import MEASURES
-from levelsense.places.phrases import ANYTHING
+from levelsense.places.phrases import ANYTHING, NOT
 from levelsense.routing.features import is_a_subject, telling
+from levelsense.routing.omissions import BY_SIZE, EXCEPT, ORDINAL, STOREY
 from levelsense.routing.question import Mention
 from levelsense.routing.slots import WIND, Plan, Slots, plan, relation_in, wind_called
 from levelsense.routing.things import Thing, is_a_space
@@ -50,18 +51,28 @@ _TURNED = {
     "under": r"#\d+ (?:cover|covering)|lift #\d+",
     "visible_from": r"#\d+ see",
 }
-_OF_A_VIEWER = r"(?:behind|in front of|left of|right of|opposite) #\d+"
+_OF_A_VIEWER = r"behind|in front of|left of|right of|opposite"
+_DENIED = (
+    r"(?<!no )(?<!not )(?:(?:more|f[au]rther) than|at least|over)(?= \d)|beyond|outside"
+    r"|(?<!or )(?<!i am )(?<!i do )not(?! (?:hidden|sure|know|more|f[au]rther|count|includ)\w*)"
+    r"|without|(?<!not )hidden from|invisible|out of sight|(?:with|has|have) no"
+)
+_IN_AN_AREA = f"(?:at|on) #|{STOREY} of"
 _NO_THINGS = ("compass", "crow", "loot")
 _TALLEST = (
     r"(?:\w+est|most|max|maximum) height|most (?:tall|high)|stands highest"
     r"|tops|taller than (?:all|any|the rest)"
 )
+_ORDERS = dict.fromkeys(("tall", "high"), ("tallest", "shortest")) | {
+    "wide": ("widest", "narrowest")
+}
+_MOST_RANKED = 20
 _NO_VIEWER = "which side that is depends on where one stands, so each match gives its direction"
 
 
 def find(slots: Slots) -> Plan | None:
     told = telling(slots.question)
-    spare = slots.after("apart from|other than|besides|except|excluding|not counting")
+    spare = slots.after(EXCEPT)
     mentions = [e for e in slots.question.mentions if e in told or not is_a_subject(e)]
     mentions = [each for each in mentions if each is not spare and each.head not in _NO_THINGS]
     is_between_names = len(told) == 2 and all(each.sort is not Sort.WORD for each in told)
@@ -77,6 +88,10 @@ def find(slots: Slots) -> Plan | None:
     ranking = "farthest" if slots.says(_FARTHEST) else "closest" if slots.says(_CLOSEST) else None
     count = slots.says(rf"(\d{{1,3}}) (?:closest|nearest|f[au]rthest|{'|'.join(MEASURES)}|#\d+)")
     limit = int(count[1]) if count else None
+    if ordinal := slots.says(ORDINAL):
+        limit = 2 if ordinal[1] in ("second", "2nd") else 3
+    if sought and (sized := slots.says(BY_SIZE)):
+        return plan("find", what=f"{_MOST_RANKED} {_first_by(sized)} {what}")
     if not ranking and (word := superlative(slots)):
         what = f"{limit or ''} {word} {what if sought else 'thing'}".strip()
     if (is_between_names or ("between" in slots.cues and not ranking)) and len(
@@ -87,7 +102,11 @@ def find(slots: Slots) -> Plan | None:
             next((e for e in ends if e.many != 1), None) or f"{ends[0].text} and {ends[1].text}"
         )
         return plan("find", what=what, relation="between", anchor=anchor)
-    if not (found := slots.places(1, others)):
+    if sought and (bare := slots.says(r"(?:with|has|have) nothing (on|in)")):
+        relation = "supporting" if bare[1] == "on" else "containing"
+        return plan("find", what=what, relation=NOT + relation, anchor=ANYTHING)
+    area = _area(slots, sought) if len(others) > 1 else None
+    if not (found := slots.places(1, [each for each in others if each is not area])):
         return _anywhere(slots, what, ranking)
     mention, thing = found[0]
     relation = ranking or _relation(slots, mention, thing, sought)
@@ -98,17 +117,20 @@ def find(slots: Slots) -> Plan | None:
         return plan("describe_region", region=None if is_the_level else thing, lod=2)
     if is_talk or is_the_level or not (thing.many or mention.is_known):
         return _anywhere(slots, what, None)
-    if relation in ("inside", "between", None) and (mention.sort is Sort.BOX or is_a_space(thing)):
+    is_denied = not ranking and _is_denied(slots, mention, sought)
+    is_a_region = mention.sort is Sort.BOX or is_a_space(thing)
+    if relation in ("inside", "between", None) and is_a_region and not is_denied:
         return plan("find", what=what, region=thing)
     relation = relation or ("inside" if thing.is_a_place else "near")
     if mention.sort is Sort.POINT and relation in ("inside", "on"):
         relation = "near"
     return plan(
         "find",
-        _caveat(slots),
+        _NO_VIEWER * bool(slots.after(_OF_A_VIEWER)),
         what=what,
-        relation=relation,
+        relation=NOT * is_denied + relation,
         anchor=thing._replace(many=min(thing.many, 1)),  # an anchor may be many things
+        region=area and slots.things.meant(area),
         within=slots.metres() if relation not in ("inside", "on") else None,
         limit=limit if ranking else None,
     )
@@ -118,6 +140,21 @@ def spread(slots: Slots) -> Plan | None:
     """Which part of the level some things are in."""
     kinds = [each for each in slots.subjects() if each.is_known and each.head != "compass"]
     return plan("find", what=kinds[0].text) if kinds else None
+
+
+def _area(slots: Slots, sought: Mention | None) -> Mention | None:
+    """As in `barrels in the village near the well`."""
+    area = slots.after(r"#\d+ (?:in|inside)")
+    is_of_sought = sought and slots.behind(sought) in ("in", "inside")
+    return area if area and is_of_sought and slots.things.meant(area).is_a_place else None
+
+
+def _first_by(sized: re.Match[str]) -> str:
+    """The order that puts first those of which `taller than 3 m` is true."""
+    if sized["way"]:
+        return f"{sized['way']}est"
+    most, least = _ORDERS.get(sized["size"], ("largest", "smallest"))
+    return least if sized["bound"] in ("under", "less than", "at most") else most
 
 
 def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
@@ -137,7 +174,9 @@ def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
     if not mentions:
         return None
     lead = slots.question.frame.partition("#")[0]
-    is_vague = re.search(_ASKING, lead) and (relation_in(lead) or slots.says(rf"{WIND}|see"))
+    is_vague = re.search(_ASKING, lead) and (
+        relation_in(lead) or slots.says(rf"{WIND}|see") or slots.after(_OF_A_VIEWER)
+    )
     if is_vague or (re.search(rf"\b(?:{_VAGUE})\b", lead) and relation_in(lead)):
         return None
     kinds = [each for each in words if each.is_a_kind]
@@ -157,13 +196,17 @@ def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
 
 
 def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | None) -> str | None:
-    if "sight" in slots.cues or slots.says("view of|hidden from|not hidden"):
+    if "sight" in slots.cues or slots.says("view of|hidden from|not hidden|invisible"):
         return "visible_from"
     if wind := slots.says(rf"({WIND})(?:wards?|ern)?"):
         return wind_called(wind[1])
-    if slots.metres() is not None or slots.says(_OF_A_VIEWER):
+    if slots.metres() is not None or slots.after(_OF_A_VIEWER):
         return "near"
-    if sought and slots.says(r"(?:has|have|with) #\d+ (?:\w+ )?(?:on|in|inside) (?:it|them|top)"):
+    if slots.after("outside(?: of)?") is anchor:
+        return "inside"
+    if sought and slots.says(
+        r"(?:has|have|with|without)(?: no)? #\d+ (?:\w+ )?(?:on|in|inside) (?:it|them|top)"
+    ):
         return "supporting" if slots.says("on (?:it|them|top)") else "containing"
     if not sought and "fixed" in slots.cues and not relation_in(slots.before(anchor)):
         return "supporting"
@@ -171,8 +214,9 @@ def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | Non
     said = relation_in(slots.before(anchor))
     if turned and (not sought or not said or slots.says("(?:on|upon|to|from) (?:what|which)")):
         return turned
-    relation = said or relation_in(slots.behind(anchor))
-    is_an_area = thing.is_a_place and relation in ("on", "beside") and slots.says("(?:at|on) #")
+    later = relation_in(slots.behind(anchor))
+    relation = later if later and said == "holding" else said or later  # `has a cup next to it`
+    is_an_area = thing.is_a_place and relation in ("on", "beside") and slots.says(_IN_AN_AREA)
     return "inside" if is_an_area else relation
 
 
@@ -184,11 +228,11 @@ def _anywhere(slots: Slots, what: str, ranking: str | None) -> Plan | None:
             return plan("find", why, what=what, relation=ranking, anchor=anchor)
     if what == ANYTHING:
         return None
-    if also := slots.after(r"#\d+ (?:and|or|,)(?: how many)?"):
-        return plan("find", f"find takes one kind at a time; then ask for {also.text!r}", what=what)
     side = slots.says(rf"(?:in|on|to) the ({WIND})(?:ern)?")
     return plan(
-        "find", what=what, region=slots.side(side[1]) if side and "or" not in slots.cues else None
+        "find",
+        what=what,
+        region=slots.things.side(side[1]) if side and "or" not in slots.cues else None,
     )
 
 
@@ -198,12 +242,8 @@ def superlative(slots: Slots) -> str | None:
     return found[0] if (found := slots.says("|".join(MEASURES))) else None
 
 
-def _caveat(slots: Slots) -> str:
-    if slots.says(_OF_A_VIEWER):
-        return _NO_VIEWER
-    if slots.says(
-        r"(?<!no )(?:more|f[au]rther) than|beyond|outside|(?:is"
-        r"|are) not(?! hidden)|without|(?<!not )hidden from"
-    ):
-        return "find takes no denial: this gives those that ARE so, to subtract from all of them"
-    return ""
+def _is_denied(slots: Slots, anchor: Mention, sought: Mention | None) -> bool:
+    """Only in the clause that leads to the anchor, or between it and what is sought."""
+    gaps = [slots.before(anchor), *([slots.behind(anchor)] if slots.says(r"#\d+ \w+ not") else [])]
+    said = " ".join([re.split(r"[,.;:?!]", gaps[0])[-1], *(e.partition(",")[0] for e in gaps[1:])])
+    return bool(sought and re.search(rf"\b(?:{_DENIED})\b", said))

@@ -2,7 +2,7 @@
 
 from levelsense.routing.finding import find
 from levelsense.routing.question import Mention
-from levelsense.routing.slots import WIND, Plan, Slots, plan
+from levelsense.routing.slots import GROUND, WIND, Plan, Slots, plan
 from levelsense.routing.things import Thing
 from levelsense.routing.tokens import Sort
 
@@ -20,6 +20,8 @@ _IGNORED = (
 
 
 def relate(slots: Slots) -> Plan | None:
+    if rivals := _rivals(slots):
+        return rivals
     found = slots.places(2)
     if len(found) == 1 and slots.says("(?:from|to) (?:me|here)|am i|where i am"):
         return plan("relate", a=found[0][1], b=slots.asker())
@@ -39,6 +41,7 @@ def relate(slots: Slots) -> Plan | None:
         )
     else:
         is_turned = viewer is first and bool({"direction", "compass"} & slots.cues)
+        is_turned |= first.head in GROUND and slots.before(first).endswith(("off", "above"))
         is_turned |= "direction" in slots.cues and slots.before(second) in ("to", "->")
         is_turned |= bool(
             slots.says(r"side of #0|#0 (?:\w+ )?(?:support|hold|carry)\w*(?: up)? #1")
@@ -62,10 +65,20 @@ def relate(slots: Slots) -> Plan | None:
     return plan("relate", a=a, b=b)
 
 
+def _rivals(slots: Slots) -> Plan | None:
+    """`Which is closer to the well, the jetty or the tower` takes a call for each."""
+    anchor = slots.after(r"(?:closer|nearer|f[au]rther)(?: away)? (?:to|from)")
+    if not anchor or len(rivals := slots.places(2, slots.subjects(anchor))) < 2:
+        return None
+    return plan("relate", a=rivals[0][1], b=slots.things.meant(anchor))
+
+
 def compare(slots: Slots) -> Plan | None:
+    if rivals := _rivals(slots):
+        return rivals
     things: list[Thing | None] = [thing for _, thing in slots.places(2)]
     if len(things) < 2 and (sides := slots.says(rf"({WIND})(?:ern)? .*?\b({WIND})(?:ern)?")):
-        things = [slots.side(sides[1]), slots.side(sides[2])]
+        things = [slots.things.side(sides[1]), slots.things.side(sides[2])]
     if len(things) < 2:
         return None
     first, second = things
@@ -105,6 +118,8 @@ def route_ends(slots: Slots, ignored: Mention | None = None) -> tuple[Thing, Thi
     if not found:
         return None
     mention, thing = found[0]
+    if mention.extreme and "walk" not in slots.cues:  # `the narrowest door` is no errand
+        return None
     if slots.after(_FROM) is mention:
         return (thing, outside) if slots.says("outside|outdoors|out") else None
     if slots.says("outside|outdoors"):

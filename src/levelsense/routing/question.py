@@ -22,6 +22,11 @@ from levelsense.routing.vocabulary import stem_of, vocabulary
 START = "player start"
 
 _START = re.compile(r"(?:player ?)?(?:start|spawn|starting)(?: point| position| location)?")
+SIDE = re.compile(
+    r"(?P<wind>(?:north|south) ?(?:east|west)|north|south|east|west)(?:ern)? (?:half|quarter|part)"
+    r"(?: of (?P<whole>.+))?"
+)
+_THE_LEVEL = ("level", "map", "scene", "world")
 _LIKE_A_CAMERA = re.compile(r"(?i)(?:^|[\W_]|cine)cam(?:era)?(?![a-z])|^camera|@view")
 
 
@@ -78,10 +83,28 @@ class Question:
 def read_question(text: str, names: Names) -> Question:
     nouns, parts, at = Nouns(tokens_of(text, names.has), names), list[Token | Mention](), 0
     while at < len(nouns.tokens):
-        found = _written_at(nouns, at, names) or _described_at(nouns, at, names)
+        found = _side_at(nouns, at, names) or _thing_at(nouns, at, names)
         part, at = found or (nouns.tokens[at], at + 1)
         parts.append(part)
     return Question(text, parts)
+
+
+def _thing_at(nouns: Nouns, at: int, names: Names) -> tuple[Mention, int] | None:
+    return _written_at(nouns, at, names) or _described_at(nouns, at, names)
+
+
+def _side_at(nouns: Nouns, at: int, names: Names) -> tuple[Mention, int] | None:
+    """`The north half of the village` is a box, whatever walls are called North."""
+    for stop in at + 3, at + 2:
+        if SIDE.fullmatch(said := " ".join(map(nouns.text, range(at, stop)))):
+            start = stop + 1 + (nouns.text(stop + 1) in DEFINITE)
+            if nouns.text(stop) == "of" and nouns.text(start) in _THE_LEVEL:
+                return Mention(Sort.BOX, said), start + 1
+            is_of = nouns.text(stop) == "of" and start < len(nouns.tokens)
+            if is_of and (whole := _thing_at(nouns, start, names)):
+                return Mention(Sort.BOX, f"{said} of {whole[0].text}"), whole[1]
+            return Mention(Sort.BOX, said), stop
+    return None
 
 
 def _written_at(nouns: Nouns, at: int, names: Names) -> tuple[Mention, int] | None:
@@ -116,6 +139,7 @@ def _described_at(nouns: Nouns, at: int, names: Names) -> tuple[Mention, int] | 
             return Mention(Sort.NAME, name), stop + 1
     text = " ".join(each.written if names.has(each.written) else each.text for each in tokens)
     is_definite = before in DEFINITE or nouns.text(at - 2) == "the" or names.has(text)
+    is_definite |= before in ("from", "to")  # `route from sofa to fridge`
     return Mention(
         Sort.WORD,
         text,

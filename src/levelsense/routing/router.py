@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from levelsense.arrays import Array
-from levelsense.catalog.words import words_of
 from levelsense.facts.guidance import Call, Route
 from levelsense.level.revision import Revision
 from levelsense.routing import changing, claims, finding, pairs, surveys, views
-from levelsense.routing.features import is_a_subject
 from levelsense.routing.intents import intents
 from levelsense.routing.meaning import scores_by_meaning
+from levelsense.routing.omissions import omissions
 from levelsense.routing.question import Question, read_question
-from levelsense.routing.slots import GROUND, Plan, Slots
+from levelsense.routing.slots import Plan, Slots
 from levelsense.routing.things import Thing, Things
 from levelsense.routing.tokens import Sort
 from levelsense.routing.vocabulary import vocabulary
@@ -27,7 +26,6 @@ _LEAST_SCORE = 0.15
 _SURE_SCORE, _SURE_LEAD = 0.65, 0.3
 _MEANING = 1.5  # the text model's weight, beside that of the words
 _CANDIDATES = 4
-_CONFINED = ("find", "describe_region", "audit", "find_opening")
 _MEASURES = "the tools measure geometry, names, materials and lights"
 _NOT_UNDERSTOOD = (
     f"this was not understood; {_MEASURES}. Ask one short question that names its things"
@@ -95,9 +93,11 @@ def route(
         return Route(call=Call(None, None, _NOT_ENGLISH), is_sure=True)
     slots, scores = Slots(question, things, allows_edits), intents().scores(question)
     found = _chosen(slots, scores)
-    if found.is_sure or (second := scores_by_meaning(question)) is None:
-        return found
-    return _chosen(slots, (scores + _MEANING * second) / (1 + _MEANING / 2))
+    if not found.is_sure and (second := scores_by_meaning(question)) is not None:
+        found = _chosen(slots, (scores + _MEANING * second) / (1 + _MEANING / 2))
+    if left_out := [*omissions(slots, found.then or found.call)]:
+        found.call.why, found.is_sure = "; ".join(filter(None, [*left_out, found.call.why])), False
+    return found
 
 
 def _chosen(slots: Slots, scores: Array) -> Route:
@@ -106,23 +106,8 @@ def _chosen(slots: Slots, scores: Array) -> Route:
     (score, call, then), rival = candidates[0], next(iter(candidates[1:]), None)
     is_clear = rival is None or score - rival.score >= _SURE_LEAD
     is_sure = bool(is_clear and score >= _SURE_SCORE and scores.max() - score < _SURE_LEAD)
-    if call.tool in _CONFINED and (lost := _lost_place(slots, call)):
-        remark = f"nothing is called {lost!r}, so this is not confined to it"
-        call.why, is_sure = "; ".join(filter(None, [call.why, remark])), False
     runner_up = rival.call if rival and not is_sure else None
     return Route(call=call, then=then, runner_up=runner_up, is_sure=is_sure)
-
-
-def _lost_place(slots: Slots, call: Call) -> str | None:
-    """`How many beds are in the infirmary` must not pass for answered by a count of them all."""
-    place = slots.after("in|inside|within|near|around|by|at|of|does")
-    if not place or place.is_a_kind or place.head in GROUND or slots.exists(place):
-        return None
-    is_asked_for = place.text in str(call.arguments) or (
-        call.tool != "find" and not is_a_subject(place)
-    )
-    is_the_level = place.head in words_of(slots.things.level.name)
-    return None if is_asked_for or is_the_level else place.text
 
 
 def _candidates(slots: Slots, scores: Array) -> list[_Candidate]:

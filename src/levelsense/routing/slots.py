@@ -138,20 +138,13 @@ class Slots:
         if found:
             return self.place(found)
         if side := self.says(rf"in the (?P<wind>{WIND})(?:ern)?"):
-            return self.side(side["wind"])
+            return self.things.side(side["wind"])
         named = self.after("in|inside|within|around|near|of|describe")
         return (
             self.things.meant(named)
             if named in confining and named and self.exists(named)
             else None
         )
-
-    def side(self, wind: str) -> Thing | None:
-        from levelsense.places.quarters import part_of_level
-
-        if not (place := part_of_level(self.things.level, f"the {wind}")):
-            return None
-        return Thing(place.handle, is_a_place=True, remark=f"the box is the level's {wind}")
 
     def start(self) -> Thing:
         return self.things.meant(Mention(Sort.WORD, START))

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from levelsense.routing.finding import find, superlative
+from levelsense.routing.omissions import EXCEPT
 from levelsense.routing.slots import GROUND, Plan, Slots, plan
 from levelsense.routing.things import Thing
 from levelsense.routing.tokens import Sort
+from levelsense.routing.vocabulary import stem_of, vocabulary
 from levelsense.spatial.audit.cases import Kind
 
 _SPACES = ("room", "corridor", "cave", "yard", "doorway", "entrance", "window")
@@ -70,6 +72,12 @@ def details(slots: Slots) -> Plan | None:
 
 def audit(slots: Slots) -> Plan:
     checks = [kind.value for kind in Kind if kind in slots.cues]
+    spared = slots.says(r"(?:ignor\w+|skip\w*|except|but not|other than|apart from) (.*)")
+    if spared:
+        left_out = {*vocabulary().cues_in([*map(stem_of, spared[1].split())])} & {*checks}
+        checks = [e for e in checks if e not in left_out] or [
+            kind.value for kind in Kind if left_out and kind not in left_out
+        ]
     if Kind.SUNK in checks:
         checks.append(Kind.BURIED.value)
     if (slots.says("spawn|start") and "stop" in slots.cues) or slots.says(r"spawns? (?:in|inside)"):
@@ -78,6 +86,7 @@ def audit(slots: Slots) -> Plan:
         slots.things.meant(each)
         for each in slots.subjects()
         if each.head not in GROUND and not each.is_a_kind and each.is_known
+        if each is not slots.after(f"{EXCEPT}|outside|ignor\\w+") and not slots.metres()
     ]
     is_of_play = bool({Kind.BLOCKED_START, Kind.UNCLIMBABLE, Kind.BLOCKED_DOORWAY} & {*checks})
     region = next((each for each in things if each.many == 1 and not is_of_play), None)

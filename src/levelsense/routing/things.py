@@ -18,7 +18,7 @@ from levelsense.level.revision import Revision
 from levelsense.places.called import catalog_of, objects_called
 from levelsense.places.phrases import Phrase
 from levelsense.places.resolve import VIEW, by_a_note, look_up, resolve, whole_level
-from levelsense.routing.question import START, Mention
+from levelsense.routing.question import SIDE, START, Mention
 from levelsense.routing.tokens import Sort
 
 # These are looked up by the tool itself, since that may take a survey of the rooms or an audit.
@@ -60,6 +60,8 @@ class Things:
 
     def meant(self, mention: Mention) -> Thing:
         text = mention.text
+        if mention.sort is Sort.BOX and (side := SIDE.fullmatch(text)):
+            return self.side(side["wind"], side["whole"])
         if mention.sort in (Sort.POINT, Sort.BOX):
             return Thing(text, is_a_place=mention.sort is Sort.BOX)
         if mention.sort is Sort.NAME:
@@ -80,9 +82,21 @@ class Things:
         if not mention.is_a_kind and len(own := called.rows[called.ways == How.NAME]) == 1:
             said = f"one of {len(called.rows)} that is named {text!r}"
             return self._object(own[0], said * (len(called.rows) > 1))
-        if not mention.is_a_kind and (main := self._main_piece(called.rows)) is not None:
-            return self._object(main, f"largest piece of the {text}")._replace(is_a_piece=True)
+        if not mention.is_a_kind and (main := self._main_piece(called.rows, text)) is not None:
+            return self._object(main, f"main piece of the {text}")._replace(is_a_piece=True)
         return self._counted(text)
+
+    def side(self, wind: str, of: str | None = None) -> Thing:
+        from levelsense.places.quarters import part_of_level  # loads numba
+
+        whole = self.meant(Mention(Sort.WORD, of)) if of else Thing("the level")
+        # Words for nothing are more often the level's own, as in `the east half of the dungeon`.
+        whole = whole if whole.many else Thing("the level")
+        said = f"the {wind} of {whole.text}"
+        with suppress(ArgumentError):
+            if place := part_of_level(self.level, said):
+                return Thing(place.handle, is_a_place=True, remark=f"{place.handle} is {said}")
+        return whole
 
     def camera(self) -> Thing:
         """The viewport, where there is one."""
@@ -111,19 +125,21 @@ class Things:
             return Thing(said, len(found))
         return thing
 
-    def _main_piece(self, rows: Array) -> int | None:
+    def _main_piece(self, rows: Array, words: str) -> int | None:
         """`Chest_Top` and `Chest_Bot` are one chest, where two `Crate`s in a stack are not."""
         if not 1 < len(rows) <= _MOST_PIECES:
             return None
         objects = self._scene.objects
-        names = {
-            tuple(w for w in words_of(objects.handles.name(e)) if len(w) > 1 and w.isalpha())
+        names = [
+            tuple(w for w in words_of(objects.handles.name(e)) if len(w) > 2 and w.isalpha())
             for e in rows
-        }
+        ]
         bounds = objects.bounds[rows]
         main = np.ptp(bounds, axis=1).prod(axis=1).argmax()
-        is_one = len(names) == len(rows) and overlapping(bounds, bounds[main] + _SLACK).all()
-        return int(rows[main]) if is_one else None
+        if len({*names}) < len(rows) or not overlapping(bounds, bounds[main] + _SLACK).all():
+            return None
+        said = tuple(words_of(words))  # `Stove` is the stove, though `Counter_Stove` is larger
+        return int(rows[names.index(said) if said in names else main])
 
     def _utmost(self, words: str, superlative: str) -> Thing:
         said = f"{superlative} {words}"

@@ -106,6 +106,8 @@ def _ahead(slots: Slots, eye: Thing) -> str | None:
 
 
 def plan_view(slots: Slots) -> Plan:
+    if slots.says("(?:depth|normals?) (?:map|image|pass)|mask|segmentation"):
+        return view(slots)
     if "walk" in slots.cues and (ends := route_ends(slots)):
         if unsettled := next((each for each in ends if each.many != 1), None):
             return plan("capture_view", mode="plan", target=unsettled)

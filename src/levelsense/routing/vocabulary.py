@@ -15,6 +15,7 @@ _LONGEST_WORDING = 5
 # Without their endings, these would be other words.
 _WHOLE = {
     "note",
+    "noted",
     "finding",
     "opening",
     "heading",
