@@ -114,7 +114,7 @@ def test_a_search_by_picture_names_the_missing_extra(builder, tmp_path, monkeypa
     monkeypatch.delenv("LEVELSENSE_IMAGE_MODEL")
     monkeypatch.setitem(sys.modules, "safetensors", None)
     Image.new("RGB", (64, 64)).save(path := tmp_path / "shot.png")
-    with pytest.raises(ArgumentError, match="uv sync --extra vision"):
+    with pytest.raises(ArgumentError, match=r"uv tool install ...vision"):
         hamlet(builder).open().search_atlas(image=str(path))
 
 

@@ -115,5 +115,5 @@ def test_what_is_lacking_is_named(tmp_path, monkeypatch):
     with pytest.raises(ArgumentError, match="seed is from 0"):
         make_bank(tmp_path, seed=-1)
     monkeypatch.setattr(making, "find_spec", lambda name: None)
-    with pytest.raises(ArgumentError, match="uv sync --extra eval"):
+    with pytest.raises(ArgumentError, match=r"uv tool install ...eval"):
         make_bank(tmp_path)

@@ -1,6 +1,6 @@
 """No invented name survives: the plugin and the stand-in are checked against Unreal's own stub.
 
-UNREAL_STUB has a folder for each release of `unreal-stub`; see docs/unreal.md.
+UNREAL_STUB has a folder for each release of `unreal-stub`; see docs/testing.md.
 """
 
 import inspect

@@ -44,7 +44,7 @@ def on_cluster(level: Revision, scheduler: str, with_vectors: bool) -> Iterator[
         from distributed import Client, KilledWorker
     except ImportError:
         raise ArgumentError(
-            "--scheduler needs an extra: in the clone of levelsense, run uv sync --extra dask"
+            '--scheduler needs an extra: in the clone of levelsense, run uv tool install ".[dask]"'
         ) from None
     if level.editor:
         raise ArgumentError("a cluster cannot reach an editor; build from a levelsense snapshot")

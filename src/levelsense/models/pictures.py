@@ -104,7 +104,7 @@ def picture_model(*, may_download: bool = False) -> PictureModel:
         import safetensors  # noqa: F401
     except ImportError:
         raise NoModelError(
-            "it is an extra: in the clone of levelsense, run uv sync --extra vision"
+            'it is an extra: in the clone of levelsense, run uv tool install ".[vision]"'
         ) from None
     if chosen and not Path(chosen, FILE).is_file():
         raise NoModelError(f"{SETTING} must be off, or a folder with {FILE}")

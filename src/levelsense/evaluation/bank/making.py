@@ -29,7 +29,7 @@ def make_bank(folder: Path, seed: int = 0, split: Split = "dev", kits: Path | No
     if not all(map(find_spec, ("trimesh", "fcl", "embreex"))):
         raise ArgumentError(
             "making a bank needs independent geometry libraries: "
-            "in the clone of levelsense, run uv sync --extra eval"
+            'in the clone of levelsense, run uv tool install ".[eval]"'
         )
     from levelsense.evaluation.bank.asking.levels import subjects
 
