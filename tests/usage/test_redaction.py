@@ -13,6 +13,10 @@ from levelsense.usage.redaction import redacted
 ALPHANUMERIC = string.ascii_letters + string.digits
 # {} is 36 letters and digits. All of these are made up.
 SECRETS = [
+    "https://hooks.slack.com/services/T01/B02/{}",
+    "https://discord.com/api/webhooks/123/{}",
+    "p4 -u jo -P {} sync",
+    "curl -s -u jo:{} example.com",
     *("sk-{}", "sk-ant-api03-{}", "ghp_{}", "github_pat_{}", "hf_{}", "xoxb-12-{}", "AIza{}"),
     *("eyJhbGciOiJIUzI1NiJ9.{0}.{0}", "Authorization: Bearer {}", "authorization=Basic {}=="),
     *("Bearer {}", "https://me:{}@example.test/x", "postgres://me:a@{}@example.test", "pwd={}"),

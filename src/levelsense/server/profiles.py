@@ -35,13 +35,14 @@ class Profile(NamedTuple):
     instructions: str
     arguments: Mapping[str, tuple[str, ...]]  # of each tool that is listed
     is_guide_run: bool = False
+    descriptions: Mapping[str, str] = {}  # in place of a tool's own
 
     def presets(self, tool: str) -> dict[str, Any]:
         return {"run": True} if self.is_guide_run and tool == "guide" else {}
 
     def tools(self, allows_edits: bool, access: Access = LOCAL) -> list[types.Tool]:
         return [
-            _declared(tool, self.arguments[name], access)
+            _declared(tool, self, access)
             for name, tool in TOOLS.items()
             if name in self.arguments and (allows_edits or not tool.edits)
         ]
@@ -69,18 +70,25 @@ SLIM = Profile(
         "place": ("object", "relation", "anchor"),
     },
     is_guide_run=True,
+    # Many clients show a model no instructions.
+    descriptions={
+        "guide": "Start here: answers any question about the level, such as distances, sizes, "
+        "routes, views and faults.",
+        "describe_region": "What is in the level or a region (lod=2), and where (lod=1).",
+    },
 )
 PROFILES = {"full": FULL, "slim": SLIM}
 
 
-def _declared(tool: Tool[Any], listed: tuple[str, ...], access: Access) -> types.Tool:
+def _declared(tool: Tool[Any], profile: Profile, access: Access) -> types.Tool:
+    listed = profile.arguments[tool.name]
     arguments = [each for each in tool.arguments if each.name in listed and access.takes(each)]
     properties = {each.name: _PAGE if each.name == "page" else each.schema for each in arguments}
     schema = {"type": "object", "properties": properties}
     required = [each.name for each in arguments if each.is_required]
     return types.Tool(
         name=tool.name,
-        description=tool.description,
+        description=profile.descriptions.get(tool.name, tool.description),
         input_schema={**schema, "required": required} if required else schema,
         # A tool that says nothing is taken to be destructive.
         annotations=(

@@ -37,6 +37,8 @@ _SECRETS = [
         r"(:(?:\\{0,3}/){2})[^\s/]+(?=@)",
         r"(?i)([?&#](?:\w{0,20}[-_]){0,2}(?:key|token|secret|sig|signature|auth)=)[^\s&\"']+",
         rf"(?i)((?:authorization|cookie){_SET_TO})(?:(?:bearer|basic|token) +)?{_VALUE}",
+        r"(/hooks\.slack\.com\\*/|/api\\*/webhooks\\*/)\S+",
+        r"(p4 (?:[^\n]{0,200}? )?-P +|curl (?:[^\n]{0,200}? )?(?:-u|--user) +)\S+",
         r"(?i)(bearer +)[\w.~+/=-]{16,}",
         rf"(?i)((?:{_PASSWORD}|{_CREDENTIAL})(?: is:? +|是|{_SET_TO})){_VALUE}",
         rf"(?i)(--[\w-]{{0,20}}(?:key|token|secret|password)[ =]+){_VALUE}",
