@@ -4,7 +4,7 @@ import pytest
 
 import levelsense
 from levelsense import gsdl
-from tests.levels import Builder, said
+from tests.levels import Builder, harbour, said
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +77,41 @@ def test_many_missing_textures_take_one_line(tmp_path):
     (tmp_path / "a.mtl").write_text("".join(f"newmtl m{at}\nmap_Kd {at}.png\n" for at in range(9)))
     status = levelsense.open(tmp_path / "a.obj").status()
     assert len(status.skipped) == 9 and status.text.count(" skipped ") == 1
+
+
+def test_a_kit_under_the_ground_is_no_part_of_the_layout(builder):
+    harbour(builder)
+    for at in range(6):
+        builder.put(f"Wall.{at}", (3 * at, 0, -9), (2, 0.2, 3))
+    level = builder.open()
+    layout = level.describe_region(lod=1)
+    assert layout.diffuse_field["under_ground"]["count"] == 6
+    assert "wall_c" not in layout.text and "under the ground" in layout.text
+    assert "wall_c" in level.describe_region("-2..20,-1..1,-10..-5", lod=1).text
+
+
+@pytest.mark.parametrize("shift", [0, 0.06, 0.12, 0.18])
+def test_a_small_window_is_found_wherever_it_falls(builder, shift):
+    builder.put("Floor", (0, 0, -0.2), (12, 12, 0.2))
+    builder.put("Ceiling", (0, 0, 3), (6.2, 6.2, 0.2))
+    for x, y, size in (0, 3, (6, 0.2, 3)), (3, 0, (0.2, 6, 3)), (-3, 0, (0.2, 6, 3)):
+        builder.put("Wall", (x, y, 0), size)
+    builder.put("Wall", (0, -3, 0), (6, 0.2, 1))
+    builder.put("Wall", (0, -3, 2), (6, 0.2, 1))
+    for side in -1, 1:
+        builder.put("Wall", (shift + side * 1.725, -3, 1), (3, 0.2, 1))
+    (window,) = builder.open().find_opening("0,0,1").openings
+    assert window["kind"] == "window" and window["width"] == pytest.approx(0.45, abs=0.02)
+
+
+def test_the_panes_of_one_frame_are_one_window(builder):
+    builder.put("Floor", (0, 0, -0.2), (12, 12, 0.2))
+    builder.put("Ceiling", (0, 0, 3), (6.2, 6.2, 0.2))
+    for x, y, size in (0, 3, (6, 0.2, 3)), (3, 0, (0.2, 6, 3)), (-3, 0, (0.2, 6, 3)):
+        builder.put("Wall", (x, y, 0), size)
+    for side in -1, 1:
+        builder.put("Wall", (0, -3, 1 + side), (6, 0.2, 1))
+        builder.put("Wall", (2.25 * side, -3, 1), (1.5, 0.2, 1))
+    builder.put("Window", (0, -3, 1), (0.6, 0.2, 1))  # the post between two panes
+    found = builder.open().find_opening("0,0,1")
+    assert (found.counts, found.whole_windows) == ({"window": 2}, 1)

@@ -16,8 +16,8 @@ _SECONDS = 8.0  # after which no further walk is begun
 def route_or_opened(
     level: Revision, start: Place | None, end: Place | None, ignored: Array
 ) -> Route:
-    deadline, handles = time.monotonic() + _SECONDS, level.scene.objects.handles
     route = last = route_between(level, start, end, ignored)
+    deadline, handles = time.monotonic() + _SECONDS, level.scene.objects.handles
     doors: list[str] = []
     for _ in range(_MOST_TRIES):
         closed = [name for each in last.barriers if each.kind == "closed" for name in each.objects]

@@ -12,7 +12,7 @@ from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import FIELD
 from levelsense.spatial.arrangement.patterns import Pattern, pattern_of
 from levelsense.spatial.clusters import clusters_of
-from levelsense.spatial.layout import Orientation, lay_out, orientation_of
+from levelsense.spatial.layout import Orientation, are_stowed, lay_out, orientation_of
 from levelsense.spatial.survey import survey_of
 
 
@@ -28,6 +28,11 @@ class Landmark(Placed, kw_only=True):
     offset: Offset | None
 
 
+class Stowed(Struct):
+    count: int
+    bounds: tuple[Point, Point]
+
+
 class Cluster(Struct, kw_only=True):
     handle: str
     count: int
@@ -38,6 +43,7 @@ class Cluster(Struct, kw_only=True):
     orientation: Orientation
     arrangement: Pattern | None
     offset: Offset | None
+    under_ground: Stowed | None = None  # of the diffuse field
 
 
 class Group(Struct, kw_only=True):
@@ -98,7 +104,14 @@ class LayoutFacts:
 
     def field(self) -> Cluster | None:
         members = self._layout.field
-        return self._set(inside(FIELD, self._place), members) if len(members) else None
+        if not len(members):
+            return None
+        field = self._set(inside(FIELD, self._place), members)
+        if len(stowed := self._rows[are_stowed(self._level, self._rows)]):
+            field.under_ground = Stowed(
+                len(stowed), corners(box_around(self._objects.bounds, stowed))
+            )
+        return field
 
     def _set(self, handle: str, members: Array) -> Cluster:
         objects = self._objects

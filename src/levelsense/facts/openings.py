@@ -6,8 +6,10 @@ import numpy as np
 from msgspec import Struct
 
 from levelsense.arrays import Array, Point, to_point
+from levelsense.catalog.natures import Nature
 from levelsense.facts.listing import Listing
 from levelsense.level.revision import Revision
+from levelsense.places.called import objects_called
 from levelsense.places.resolve import Place
 from levelsense.scene.frame import compass_point, heading_of
 from levelsense.spatial.bodies import DOWN, GROW, UP, bodies_of
@@ -63,6 +65,7 @@ class FoundOpenings(Struct, kw_only=True):
     open_to: list[str]  # other spaces, across a floor or a drop that has no frame
     kinds: tuple[str, ...]  # that were asked for
     counts: dict[str, int]
+    whole_windows: int  # where the panes of one object that is called a window count once
     passable: int | None
     chinks: int
     geometry: str  # collision or drawn
@@ -105,6 +108,7 @@ def find_openings(
         open_to=[each.handle for each in _open_to(spaces)],
         kinds=ways,
         counts={kind: counts[kind] for kind in KINDS if counts[kind]},
+        whole_windows=_whole_windows(level, [each for _, each in found if each.kind == "window"]),
         passable=None
         if survey_of(level).unit_doubt
         else sum(not each.obstacle for _, each in found),
@@ -114,6 +118,15 @@ def find_openings(
         unmeasured_sites=unmeasured,
         openings=Listing(range(len(found)), lambda index: opening_facts(level, *found[index])),
     )
+
+
+def _whole_windows(level: Revision, panes: list[Opening]) -> int:
+    if len(panes) < 2:
+        return len(panes)
+    named, owners = objects_called(level, "window").wholes.rows, level.scene.instances.objects
+    named = named[spaces_of(level).solids.natures[named] != Nature.STRUCTURE]
+    frames = [np.intersect1d(owners[each.frame], named) for each in panes]
+    return len({int(frame[0]) if len(frame) else ~at for at, frame in enumerate(frames)})
 
 
 def _open_to(spaces: list[Space]) -> list[Space]:

@@ -136,6 +136,9 @@ def layout(region: Description, is_full: bool) -> list[Line]:
             say(field.handle, "count", Number(field.count)),
             holds(field.handle, field.assets, field.count, 8),
         ]
+        if stowed := field.under_ground:
+            words = Text(f"{stowed.count} of them lie together under the ground, here")
+            lines.append(say(field.handle, "bbox", measures.box(stowed.bounds), words))
     if region.anchor_handle and region.anchor_position:
         lines.append(say(region.anchor_handle, "salience", Number(1, 2, is_estimate=True)))
         lines.append(

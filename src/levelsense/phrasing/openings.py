@@ -59,6 +59,9 @@ def phrase_openings(found: "FoundOpenings", request: Request) -> Iterator[Docume
         say(_SUBJECT, "of", Names(tuple(spaces)), cut),
         *_unfinished(found),
     ]
+    if found.whole_windows < found.counts.get("window", 0):
+        words = "whole windows, where the panes of one frame count once"
+        lines.append(say("windows", "count", Number(found.whole_windows), Text(words)))
     if found.open_to:
         way = Text("across a floor or a drop, with no doorway")
         lines.append(say(_SUBJECT, "connects", Names(tuple(found.open_to)), way))

@@ -5,13 +5,16 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from levelsense.arrays import Array, top
+from levelsense.arrays import Array, box_around, top
 from levelsense.level.revision import Revision
 from levelsense.spatial.clusters import LEAST_MEMBERS, clusters_of
+from levelsense.spatial.extent import Part
 from levelsense.spatial.survey import survey_of
 
 MOST_CLUSTERS = 10
 MOST_LANDMARKS = 5
+_DEEP = 1.0  # metres under the ground
+_PATCH = 0.03  # of the level's plan
 
 Orientation = Literal["aligned", "grid", "mixed", "scattered", "none"]
 
@@ -32,7 +35,8 @@ def anchor_of(level: Revision, rows: Array) -> int | None:
 def lay_out(level: Revision, rows: Array) -> Layout:
     survey, clusters = survey_of(level), clusters_of(level)
     assets, loose = level.scene.objects.assets, len(clusters.counts)
-    labels = clusters.labels[rows]
+    is_stowed = are_stowed(level, rows)
+    labels = np.where(is_stowed, loose, clusters.labels[rows])
     counts = np.bincount(labels, minlength=loose + 1)[:loose]
     # Many small things and a few large ones both deserve a name.
     lengths = np.bincount(labels, survey.largest_sides[rows], loose + 1)[:loose]
@@ -43,11 +47,26 @@ def lay_out(level: Revision, rows: Array) -> Layout:
     place_of[chosen] = np.arange(len(chosen))
     places = place_of[labels]
     rest = rows[places == len(chosen)]
-    salient = _varied(
-        survey.saliences[rest], lambda best: survey.families[assets[rest[best]]], MOST_LANDMARKS
-    )
+    saliences = np.where(is_stowed[places == len(chosen)], 0, survey.saliences[rest])
+    salient = _varied(saliences, lambda best: survey.families[assets[rest[best]]], MOST_LANDMARKS)
     members = {cluster: rows[places == place] for place, cluster in enumerate(chosen)}
     return Layout(rest[salient], members, np.delete(rest, salient))
+
+
+def are_stowed(level: Revision, rows: Array) -> Array:
+    """Those, like spare pieces, in a small patch under the ground that the anchor stands on."""
+    survey, objects, none = survey_of(level), level.scene.objects, np.zeros(len(rows), bool)
+    grounds = np.flatnonzero(np.isin(survey.parts, (Part.GROUND, Part.BACKDROP)))
+    if not len(grounds) or (anchor := anchor_of(level, rows)) is None:
+        return none
+    low, high = objects.bounds[grounds[objects.sizes[grounds, :2].prod(axis=1).argmax()]]
+    is_under = objects.bounds[rows, 1, 2] < low[2] - _DEEP
+    if objects.positions[2, anchor] < low[2] or not is_under.any():
+        return none
+    box = box_around(objects.bounds, rows[is_under])[:, :2]
+    is_covered = (low[:2] <= box[0]).all() and (box[1] <= high[:2]).all()
+    is_small = np.ptp(box, axis=0).prod() < _PATCH * np.ptp(survey.box[:, :2], axis=0).prod()
+    return is_under if is_covered and is_small else none
 
 
 def _varied(weights: Array, families: Callable[[Array], Array], count: int) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -30,9 +31,8 @@ class Openings:
         outdoors = np.where(plan.is_indoors, UNCLAIMED, OUTSIDE)
         owners = np.where(plan.room_of >= 0, plan.room_of + FIRST_ROOM, outdoors)
         self._meetings = meetings = meetings_of(plan.lattice, plan.floors, owners, plan.metre)
-        for number, (pair, rows) in enumerate(
-            _patches(meetings, np.flatnonzero(meetings.is_roomy))
-        ):
+        roomy = _patches(meetings, np.flatnonzero(meetings.is_roomy))
+        for number, (pair, rows) in enumerate(chain(roomy, _slim_patches(plan, meetings))):
             self._patches.setdefault(pair, {})[number] = rows
         for pair in self._patches:
             for room in pair:
@@ -130,6 +130,15 @@ def _patches(meetings: Meetings, rows: Array) -> Iterator[tuple[Pair, Array]]:
     for _, patch in group_rows(chains(points.T, 1.8)):
         first, second = meetings.owners[rows[patch[0]]].tolist()
         yield (first - FIRST_ROOM, second - FIRST_ROOM), rows[patch]
+
+
+def _slim_patches(plan: Plan, meetings: Meetings) -> Iterator[tuple[Pair, Array]]:
+    """A small window may fall on the lattice so that none of its points has room on all sides."""
+    for pair, rows in _patches(meetings, np.flatnonzero(meetings.owners[:, 1] == OUTSIDE)):
+        spans = np.ptp(meetings.cells[rows], axis=0)
+        is_built = plan.rooms[pair[0]].kind not in ("cave", "yard")
+        if is_built and spans[2] and spans[:2].any() and not meetings.is_roomy[rows].any():
+            yield pair, rows
 
 
 def _add(found: dict[int, Opening], number: int, new: Opening, metre: float) -> None:
