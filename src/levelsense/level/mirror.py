@@ -1,5 +1,6 @@
 """Follows a level's files or its editor, and gives the revision that matches them now."""
 
+import gc
 import os
 import threading
 from collections.abc import Iterator
@@ -73,7 +74,9 @@ class Mirror:
                     return revision
             settings, held = self._settings(), self._held
             if not (held and held.settings == settings and stamps.are_current(held.files)):
-                held = self._held = None  # so that two revisions are not in memory at once
+                if held:  # so that two revisions are not in memory at once
+                    held = self._held = None
+                    gc.collect()  # its facts refer back to it, and hold files of the cache open
                 held = self._held = self._open(settings)
             return held.revision
 

@@ -8,7 +8,11 @@ from levelsense.spatial.relations.bearings import WINDS
 from levelsense.spatial.relations.table import RANKINGS, RELATIONS
 
 ANYTHING = "*"
+<<<<<<< Updated upstream
 NOT = "not_"  # before a relation's name
+=======
+_MOST_RELATIONS = 8  # each is a search of its own
+>>>>>>> Stashed changes
 ANCHOR_IS = "What the relation is to: words, a name or a point; for between, 'A and B'."
 
 
@@ -153,7 +157,10 @@ def subject_of(words: str) -> str:
 
 def parse_phrase(text: str) -> Phrase | None:
     """None where the text holds no relation. The anchor may be a phrase in its turn."""
-    text = text.strip().rstrip("?.").rstrip()
+    # The patterns take cubic time over a run of spaces.
+    text = re.sub(r"\s{3,}", " ", text).strip().rstrip("?.").rstrip()
+    if len(_RELATION.findall(text)) > _MOST_RELATIONS:
+        raise ArgumentError(f"a phrase has at most {_MOST_RELATIONS} relations; ask in steps")
     if last := _LAST_LENGTH.search(text):
         rest = text[: last.start()]
         before = parse_phrase(rest) or Phrase(subject_of(rest), "near", "")
