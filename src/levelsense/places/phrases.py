@@ -8,11 +8,8 @@ from levelsense.spatial.relations.bearings import WINDS
 from levelsense.spatial.relations.table import RANKINGS, RELATIONS
 
 ANYTHING = "*"
-<<<<<<< Updated upstream
 NOT = "not_"  # before a relation's name
-=======
 _MOST_RELATIONS = 8  # each is a search of its own
->>>>>>> Stashed changes
 ANCHOR_IS = "What the relation is to: words, a name or a point; for between, 'A and B'."
 
 
