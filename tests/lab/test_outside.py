@@ -48,6 +48,14 @@ def test_it_needs_the_level_named_as_scratch(desk, actor, options):
     assert desk.lab("--check", "--without=mover")[:2] == (0, "ready\n")
 
 
+def test_a_levels_name_is_no_command_for_a_batch_file(desk, actor):
+    desk.level = desk.level.rename(desk.level.with_name("R&D.glb"))
+    desk.config.write_text('[servers.shim]\ncommand = "absent.cmd"\nargs = ["{level}"]')
+    desk.plan(("cup", "Cup_1 on Table_1"))
+    status, _, error = desk.lab("--scratch=R&D")
+    assert (status, "a shell would act on the '&'" in error) == (2, True)
+
+
 def test_one_that_edits_something_else_than_the_copy_is_refused(desk, actor):
     desk.config.write_text(desk.config.read_text().replace("{level}", "elsewhere.glb"))
     desk.plan(("cup", "Cup_1 on Table_1"))

@@ -44,7 +44,7 @@ class Command:
         for name in self.uses - {*texts, *paths}:
             known = ", ".join(f"{{{each}}}" for each in (*texts, *paths))
             raise ArgumentError(f"the command has no placeholder {{{name}}}; there are {known}")
-        self._has_shell = any(map(_is_shell, [found, *self._arguments]))
+        self._has_shell = has_shell(found, self._arguments)
         for name in self.uses & set(texts) if self._has_shell else ():
             raise ArgumentError(
                 f"this command would put {{{name}}} through a shell, as a .cmd file does too; "
@@ -58,13 +58,19 @@ class Command:
 
     def words(self, values: Mapping[str, str]) -> list[str]:
         for name in self.uses if self._has_shell else ():
-            if special := _SPECIAL.search(values[name]):
-                raise ArgumentError(
-                    f"a shell would act on the {special[0]!r} in {values[name]}; "
-                    "set TMP to a folder with a plain name"
-                )
+            check_is_plain(values[name], "set TMP to a folder with a plain name")
         filled = (_PLACEHOLDER.sub(lambda found: values[found[1]], e) for e in self._arguments)
         return [self._program, *filled]
+
+
+def has_shell(program: str, arguments: Collection[str]) -> bool:
+    """On Windows a bare name, like `npx`, may be that of a batch file."""
+    return any(map(_is_shell, [shutil.which(program) or program, *arguments]))
+
+
+def check_is_plain(path: str, advice: str) -> None:
+    if special := _SPECIAL.search(path):
+        raise ArgumentError(f"a shell would act on the {special[0]!r} in {path}; {advice}")
 
 
 def run_program(

@@ -10,6 +10,7 @@ from typing import Any
 from mcp import StdioServerParameters
 
 from levelsense.agent.calls import Call
+from levelsense.agent.command import check_is_plain, has_shell
 from levelsense.agent.toolbox import OWN, Offer, Result, ServerError, Target, Toolbox, no_such_tool
 from levelsense.facts.placing import Placing
 from levelsense.lab.bench import Bench
@@ -142,6 +143,8 @@ class Workshop:
 
 
 def _target(server: OutsideServer, level: str) -> Target:
+    if any(PLACEHOLDER in each for each in server.args) and has_shell(server.command, server.args):
+        check_is_plain(level, "give the level's file and the --output folder plain names")
     # Not in the project's folder, where `python -m` or `npx` would find the project's own code.
     return server.url or StdioServerParameters(
         command=server.command,
