@@ -59,7 +59,8 @@ class Project:
         found = sorted(
             path
             for path, file in files.items()
-            if any(it.casefold().endswith(ending) for it in (path, file.with_suffix("").as_posix()))
+            if path.casefold().endswith(ending)
+            or f"/{file.with_suffix('').as_posix()}".casefold().endswith(ending)  # C: has no slash
         )
         if len(found) == 1:
             return found[0]
