@@ -2,7 +2,6 @@
 
 import logging
 import os
-import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TypeVar
 
 import platformdirs
 
+from levelsense.editors.shared.files import write_atomically
 from levelsense.store import bundles
 
 Record = TypeVar("Record")
@@ -58,17 +58,12 @@ def keep_file(kind: str, name: str, chunks: list[bytes | memoryview], most_bytes
         _trim(path.parent, most_bytes, (path.suffix, ".partial"))
         _untrimmed[path.parent] = 0
     _untrimmed[path.parent] = _untrimmed.get(path.parent, 0) + sum(map(len, chunks))
-    descriptor, temporary = tempfile.mkstemp(dir=path.parent, suffix=".partial")
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.writelines(chunks)
-        Path(temporary).replace(path)
+        write_atomically(path, chunks)
     except PermissionError:
-        # Windows will not replace a file that is open, and one of this name has the same content.
+        # Windows will not replace a file that stays mapped, and such a one has the same content.
         if not path.exists():
             raise
-    finally:
-        Path(temporary).unlink(missing_ok=True)
     return path
 
 
