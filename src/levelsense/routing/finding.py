@@ -1,14 +1,15 @@
-"""The arguments of `find`: what is sought, and how it stands to an anchor."""
+"""The arguments of `find`: what is sought, from where, and in what order."""
 
 import re
 
 from levelsense.catalog.superlatives import MEASURES
 from levelsense.places.phrases import ANYTHING, NOT
 from levelsense.routing.features import is_a_subject, telling
-from levelsense.routing.omissions import BY_SIZE, EXCEPT, ORDINAL, STOREY
+from levelsense.routing.omissions import BY_SIZE, EXCEPT, ORDINAL
 from levelsense.routing.question import Mention
-from levelsense.routing.slots import WIND, Plan, Slots, plan, relation_in, wind_called
-from levelsense.routing.things import Thing, is_a_space
+from levelsense.routing.relating import OF_A_VIEWER, TURNED, is_denied, relation_to
+from levelsense.routing.slots import WIND, Plan, Slots, plan, relation_in
+from levelsense.routing.things import is_a_space
 from levelsense.routing.tokens import Sort
 
 _CLOSEST = (
@@ -20,44 +21,10 @@ _FARTHEST = (
     r"|longest|biggest|largest|max|maximum) distance"
 )
 _VAGUE = (
-    r"(?:any|some|every)thing|things?|objects?|props?|items?"
+    r"(?:any|some|every|no)thing|things?|objects?|props?|items?"
     r"|stuff|mesh(?:es)?|contents|loot|surface"
 )
 _ASKING = rf"(?:^|[,.:] )(?:\w+ ){{0,3}}?(?:what|which|{_VAGUE})"
-_HELD = (
-    r"on|upon|atop|top of|(?:attached|fixed|fastened|stuck|screwed"
-    r"|bolted|glued|nailed|anchored|connected) to"
-    r"|(?:hang\w*|hung|suspended) (?:from|on)"
-)
-# The anchor is the subject of these, as in `what is #0 on`.
-_TURNED = {
-    "supporting": rf"#\d+ (?:\w+ ){{0,4}}?(?:{_HELD}|supported by"
-    rf"|held (?:up )?by)(?: (?:what|which)\b[^#]*| \W.*|$)"
-    r"|(?:on|upon|over|to|from)(?: top of)? (?:what|which) (?:\w+ |#\d+ ){0,2}(?:is|does)"
-    r"|(?:supports?|supporting|holds?|holding|carries|carrying"
-    r"|keeps?|bears)(?: up)? #\d+(?! in its)"
-    rf"|#\d+ holding it|^#\d+ support|it (?:{_HELD})(?: \W|$)|(?:weight|base|surface) of #\d+",
-    "containing": r"#\d+ (?:\w+ ){0,2}?(?:in|inside)(?: of)?(?: what)?(?: \W.*"
-    r"|$)|in (?:what|which) .* is"
-    r"|contains #\d+(?! in its)",
-    "on": (
-        r"(?:does|is) #\d+ (?:carry|carrying|support|supporting|hold up"
-        r"|holding up|bear)|#\d+ .*on (?:it|top)|remov\w+ #\d+"
-    ),
-    "inside": (
-        r"#\d+ (?:contain|hold|holding|have in(?:side)?)(?: it)?(?: \W.*"
-        r"|$)|open #\d+|in its #|in its interior|#\d+ empty"
-    ),
-    "under": r"#\d+ (?:cover|covering)|lift #\d+",
-    "visible_from": r"#\d+ see",
-}
-_OF_A_VIEWER = r"behind|in front of|left of|right of|opposite"
-_DENIED = (
-    r"(?<!no )(?<!not )(?:(?:more|f[au]rther) than|at least|over)(?= \d)|beyond|outside"
-    r"|(?<!or )(?<!i am )(?<!i do )not(?! (?:hidden|sure|know|more|f[au]rther|count|includ)\w*)"
-    r"|without|(?<!not )hidden from|invisible|out of sight|(?:with|has|have) no"
-)
-_IN_AN_AREA = f"(?:at|on) #|{STOREY} of"
 _NO_THINGS = ("compass", "crow", "loot")
 _TALLEST = (
     r"(?:\w+est|most|max|maximum) height|most (?:tall|high)|stands highest"
@@ -103,13 +70,13 @@ def find(slots: Slots) -> Plan | None:
         )
         return plan("find", what=what, relation="between", anchor=anchor)
     if sought and (bare := slots.says(r"(?:with|has|have) nothing (on|in)")):
-        relation = "supporting" if bare[1] == "on" else "containing"
-        return plan("find", what=what, relation=NOT + relation, anchor=ANYTHING)
+        holding = "supporting" if bare[1] == "on" else "containing"
+        return plan("find", what=what, relation=NOT + holding, anchor=ANYTHING)
     area = _area(slots, sought) if len(others) > 1 else None
     if not (found := slots.places(1, [each for each in others if each is not area])):
         return _anywhere(slots, what, ranking)
     mention, thing = found[0]
-    relation = ranking or _relation(slots, mention, thing, sought)
+    relation = ranking or relation_to(slots, mention, thing, sought)
     relation = relation or ("closest" if "distance" in slots.cues else None)
     is_talk = mention.sort is Sort.WORD and not (relation or thing.is_a_place)
     is_the_level = not thing.many and relation in ("inside", "holding")  # `in the dungeon`
@@ -117,18 +84,18 @@ def find(slots: Slots) -> Plan | None:
         return plan("describe_region", region=None if is_the_level else thing, lod=2)
     if is_talk or is_the_level or not (thing.many or mention.is_known):
         return _anywhere(slots, what, None)
-    is_denied = not ranking and _is_denied(slots, mention, sought)
+    is_not = not ranking and is_denied(slots, mention, sought)
     is_a_region = mention.sort is Sort.BOX or is_a_space(thing)
-    if relation in ("inside", "between", None) and is_a_region and not is_denied:
+    if relation in ("inside", "between", None) and is_a_region and not is_not:
         return plan("find", what=what, region=thing)
     relation = relation or ("inside" if thing.is_a_place else "near")
     if mention.sort is Sort.POINT and relation in ("inside", "on"):
         relation = "near"
     return plan(
         "find",
-        _NO_VIEWER * bool(slots.after(_OF_A_VIEWER)),
+        _NO_VIEWER * bool(slots.after(OF_A_VIEWER)),
         what=what,
-        relation=NOT * is_denied + relation,
+        relation=NOT * is_not + relation,
         anchor=thing._replace(many=min(thing.many, 1)),  # an anchor may be many things
         region=area and slots.things.meant(area),
         within=slots.metres() if relation not in ("inside", "on") else None,
@@ -175,12 +142,12 @@ def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
         return None
     lead = slots.question.frame.partition("#")[0]
     is_vague = re.search(_ASKING, lead) and (
-        relation_in(lead) or slots.says(rf"{WIND}|see") or slots.after(_OF_A_VIEWER)
+        relation_in(lead) or slots.says(rf"{WIND}|see") or slots.after(OF_A_VIEWER)
     )
     if is_vague or (re.search(rf"\b(?:{_VAGUE})\b", lead) and relation_in(lead)):
         return None
     kinds = [each for each in words if each.is_a_kind]
-    if len(mentions) == 1 and any(map(slots.says, _TURNED.values())) and slots.says("what|which"):
+    if len(mentions) == 1 and any(map(slots.says, TURNED.values())) and slots.says("what|which"):
         return None
     if len(mentions) > 1 and (kinds or words):
         is_first = mentions[0] in words and not relation_in(lead) and not lead.endswith("from ")
@@ -193,31 +160,6 @@ def _sought(slots: Slots, mentions: list[Mention]) -> Mention | None:
         if (is_an_anchor and not kinds) or mentions[0].sort in (Sort.POINT, Sort.BOX)
         else mentions[0]
     )
-
-
-def _relation(slots: Slots, anchor: Mention, thing: Thing, sought: Mention | None) -> str | None:
-    if "sight" in slots.cues or slots.says("view of|hidden from|not hidden|invisible"):
-        return "visible_from"
-    if wind := slots.says(rf"({WIND})(?:wards?|ern)?"):
-        return wind_called(wind[1])
-    if slots.metres() is not None or slots.after(_OF_A_VIEWER):
-        return "near"
-    if slots.after("outside(?: of)?") is anchor:
-        return "inside"
-    if sought and slots.says(
-        r"(?:has|have|with|without)(?: no)? #\d+ (?:\w+ )?(?:on|in|inside) (?:it|them|top)"
-    ):
-        return "supporting" if slots.says("on (?:it|them|top)") else "containing"
-    if not sought and "fixed" in slots.cues and not relation_in(slots.before(anchor)):
-        return "supporting"
-    turned = next((name for name, pattern in _TURNED.items() if slots.says(pattern)), None)
-    said = relation_in(slots.before(anchor))
-    if turned and (not sought or not said or slots.says("(?:on|upon|to|from) (?:what|which)")):
-        return turned
-    later = relation_in(slots.behind(anchor))
-    relation = later if later and said == "holding" else said or later  # `has a cup next to it`
-    is_an_area = thing.is_a_place and relation in ("on", "beside") and slots.says(_IN_AN_AREA)
-    return "inside" if is_an_area else relation
 
 
 def _anywhere(slots: Slots, what: str, ranking: str | None) -> Plan | None:
@@ -240,10 +182,3 @@ def superlative(slots: Slots) -> str | None:
     if slots.says(_TALLEST):
         return "tallest"
     return found[0] if (found := slots.says("|".join(MEASURES))) else None
-
-
-def _is_denied(slots: Slots, anchor: Mention, sought: Mention | None) -> bool:
-    """Only in the clause that leads to the anchor, or between it and what is sought."""
-    gaps = [slots.before(anchor), *([slots.behind(anchor)] if slots.says(r"#\d+ \w+ not") else [])]
-    said = " ".join([re.split(r"[,.;:?!]", gaps[0])[-1], *(e.partition(",")[0] for e in gaps[1:])])
-    return bool(sought and re.search(rf"\b(?:{_DENIED})\b", said))

@@ -126,6 +126,7 @@ class Nouns:
         ):
             return after in ("is", "are")
         is_an_end = before in ("from", "between", "distance") and after in ("to", "and", "->")
+        is_an_end |= before == "to" and after in ("", "?") and word not in _VERBS
         return is_led or is_an_end or (is_plural(word) and _singular(word) not in _VERBS)
 
     def _is_a_quality(self, word: str) -> bool:

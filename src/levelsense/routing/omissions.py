@@ -32,7 +32,8 @@ _ROUND = (
 def omissions(slots: Slots, call: Call) -> Iterator[str]:
     if call.tool in _CONFINED and (lost := _lost_place(slots, call)):
         yield f"nothing is called {lost!r}, so this is not confined to it"
-    if call.tool == "find":
+    is_a_look_up = call.why and [*(call.arguments or {})] == ["what"]  # of an unsettled thing
+    if call.tool == "find" and not is_a_look_up:
         yield from _of_find(slots, call)
     if call.tool in ("find", "relate", "compare") and (spare := _unused(slots, call)):
         yield f"{spare!r} is left out; ask about it in a second question"

@@ -90,7 +90,7 @@ def audit(slots: Slots) -> Plan:
     ]
     is_of_play = bool({Kind.BLOCKED_START, Kind.UNCLIMBABLE, Kind.BLOCKED_DOORWAY} & {*checks})
     region = next((each for each in things if each.many == 1 and not is_of_play), None)
-    return plan("audit", region=region, checks=",".join(checks) or None)
+    return plan("audit", region=region, checks=",".join(dict.fromkeys(checks)) or None)
 
 
 def openings(slots: Slots) -> Plan:
