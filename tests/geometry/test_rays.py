@@ -76,6 +76,24 @@ def test_a_large_batch_in_a_large_world_agrees_with_embree():
     assert (hits["instance"] == np.where(found < 0, -1, owners[found])).mean() > 0.9995
 
 
+def test_large_small_and_empty_meshes_that_are_built_in_parts_agree_with_embree():
+    random = np.random.default_rng(6)
+    sizes = 0, 30_000, 5, 0, 3000, 9000, 40, 0
+    soups = [random.uniform(-3, 3, (n, 1, 3)) + random.normal(0, 0.05, (n, 3, 3)) for n in sizes]
+    kit = Kit([(each.reshape(-1, 3), np.arange(len(each) * 3).reshape(-1, 3)) for each in soups])
+    instances = kit.place(np.flatnonzero(sizes), random_transforms(random, 5, spread=3))
+    corners, owners = flattened(kit, instances)
+    scene = rtcore_scene.EmbreeScene()
+    mesh_construction.TriangleMesh(scene, corners.astype(np.float32))
+    origins, directions = random.normal(0, 2, (2, 20_000, 3)).astype(np.float32)
+    found = scene.run(origins, directions)
+
+    hits = World.of(kit.trees, instances).cast(origins, directions)
+
+    assert set(owners[found[found >= 0]]) == set(range(5))
+    assert (hits["instance"] == np.where(found < 0, -1, owners[found])).mean() > 0.9995
+
+
 def test_a_hit_names_the_triangle_and_the_point_on_it():
     kit = Kit([SQUARE])
     hit = World.of(kit.trees, kit.place([0], [shifted(z=1)])).cast((0.25, 0.75, 3), DOWN)[0]

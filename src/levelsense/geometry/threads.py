@@ -11,6 +11,7 @@ from functools import cache
 
 WORKERS = os.cpu_count() or 1
 _PARTS_PER_WORKER = 8  # so that a slow part, like the horizon of a picture, leaves no core idle
+_CHUNK = 8192
 
 
 @cache
@@ -27,3 +28,13 @@ def in_parts(work: Callable[[int, int], object], count: int, smallest: int) -> N
         return
     starts = range(0, count, size)
     list(_pool(os.getpid()).map(lambda start: work(start, min(start + size, count)), starts))
+
+
+def in_chunks(work: Callable[[slice], object], count: int) -> None:
+    """For numpy's work on long columns, in slices whose temporary arrays stay in cache."""
+
+    def part(start: int, stop: int) -> None:
+        for first in range(start, stop, _CHUNK):
+            work(slice(first, min(first + _CHUNK, stop)))
+
+    in_parts(part, count, 4 * _CHUNK)

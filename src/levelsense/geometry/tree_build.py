@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelsense.arrays import Array, aligned_empty
+from levelsense.arrays import Array
 from levelsense.geometry.kernel import kernel, step
 from levelsense.geometry.lanes import Lanes, lane, load8, store
 
@@ -23,15 +23,10 @@ LAYERS = 56
 _HALVING_DEPTH = 40
 STACK_SIZE = 8 * (_HALVING_DEPTH + 32)
 _BINS = 16
+_SAMPLE = 1024  # triangles, which are enough to choose where to cut a longer range
 _BY_SIZE = 3  # a fourth way to split, which parts a ground plane from the pebbles on it
 _EMPTY = _BINS * 8  # where the scratch boxes keep a box that holds nothing
 _SLOTS = _EMPTY + 8  # and where they keep the eight children of the node being filled
-
-
-class Trees(NamedTuple):
-    nodes: Array  # (nodes * NODE_WORDS,) float32
-    roots: Array  # (trees,) int32
-    leaves: Array  # (leaves, leaf size) int32 item indices, padded with -1
 
 
 class _Work(NamedTuple):
@@ -44,49 +39,33 @@ class _Work(NamedTuple):
     pending: Array  # (STACK_SIZE, 4): node, start, stop, depth
 
 
-def build_trees(
-    lows: Array, highs: Array, starts: Array, leaf_size: int, layers: Array | None = None
-) -> Trees:
-    """One tree for each run of boxes (N, 3) between consecutive `starts`.
-
-    With a leaf size of 1 a leaf is the item itself, and `leaves` is empty.
-    """
-    count = len(lows)
-    boxes = np.zeros((count, 8), np.float32)
-    boxes[:, 0:3], boxes[:, 4:7] = lows, -highs
-    # Rounding to float32, and the tolerance of the triangle test, must not poke out of a box.
-    sizes = -(boxes[:, 0:3] + boxes[:, 4:7]).sum(axis=1, keepdims=True)
-    boxes -= np.abs(boxes) * np.float32(2**-22) + sizes * np.float32(2**-20)
-    work = _Work(
+def new_work(boxes: Array, items: Array) -> _Work:
+    """One thread's. Threads share the boxes and the items, and reorder their own runs of them."""
+    return _Work(
         boxes.ravel(),
-        np.arange(count, dtype=np.int32),
+        items,
         np.full(_SLOTS + 64, np.inf, np.float32),
         np.empty(_BINS, np.int64),
         np.empty(_BINS),
         np.empty((8, 2), np.int64),
         np.empty((STACK_SIZE, 4), np.int64),
     )
-    # A node is full, or holds more than one leaf's items. Pages that stay unused cost nothing.
-    capacity = count // (leaf_size + 1) + count // 7 + len(starts)
-    nodes = aligned_empty(capacity * NODE_WORDS, np.float32)
-    leaves = np.empty((count if leaf_size > 1 else 0, leaf_size), np.int32)
-    roots = np.empty(len(starts) - 1, np.int32)
-    words = nodes.view(np.int32)
-    used, filled = _build(work, starts.astype(np.int64), nodes, words, leaves, roots)
-    if layers is not None:
-        _gather_layers(words[: used * NODE_WORDS].reshape(-1, NODE_WORDS), layers.astype(np.int32))
-    return Trees(nodes[: used * NODE_WORDS], roots, leaves[:filled].copy())
 
 
 @kernel
-def _build(
-    work: _Work, starts: Array, nodes: Array, words: Array, leaves: Array, roots: Array
-) -> tuple[int, int]:
+def grow(
+    work: _Work, runs: Array, grain: int, nodes: Array, words: Array, leaves: Array, left: Array
+) -> tuple[int, int, int]:
+    """A tree for each run (root, start, stop, depth), whose root is filled in.
+
+    A branch of at most `grain` items is not grown, but put in `left` with the word that must name
+    it. Gives how many nodes, leaves and such branches there are.
+    """
     pending, leaf_size = work.pending, leaves.shape[1]
-    node_count = leaf_count = 0
-    for tree in range(len(roots)):
-        roots[tree] = node_count
-        _defer(pending, 0, node_count, starts[tree], starts[tree + 1], 0)
+    node_count = leaf_count = left_count = 0
+    for tree in range(len(runs)):
+        runs[tree, 0] = node_count
+        _defer(pending, 0, node_count, runs[tree, 1], runs[tree, 2], runs[tree, 3])
         node_count += 1
         waiting = 1
         while waiting:
@@ -102,7 +81,10 @@ def _build(
                 words[row + CHILDREN + slot] = 0
             for slot in range(children):
                 start, stop = work.ranges[slot, 0], work.ranges[slot, 1]
-                if stop - start > leaf_size:
+                if grain >= stop - start > leaf_size:
+                    _defer(left, left_count, row + CHILDREN + slot, start, stop, depth + 1)
+                    left_count += 1
+                elif stop - start > leaf_size:
                     words[row + CHILDREN + slot] = node_count
                     _defer(pending, waiting, node_count, start, stop, depth + 1)
                     node_count += 1
@@ -115,7 +97,7 @@ def _build(
                         inside = start + place < stop
                         leaves[leaf_count, place] = work.items[start + place] if inside else -1
                     leaf_count += 1
-    return node_count, leaf_count
+    return node_count, leaf_count, left_count
 
 
 @step
@@ -180,14 +162,16 @@ def _split(work: _Work, start: int, stop: int, leaf_size: int) -> int:
     boxes, items = work.boxes, work.items
     best_cost, best_axis, best_bin, best_low, best_scale = np.inf, -1, 0, 0.0, 0.0
     bins = min(_BINS, stop - start)
+    # Triangles are much alike, but a sample of instances could miss the ground.
+    sample = start, stop, (stop - start) // _SAMPLE | 1 if leaf_size > 1 else 1
     for axis in range(4):
         low, high = np.inf, -np.inf
-        for item in range(start, stop):
+        for item in range(*sample):
             key = _key(boxes, item, axis)
             low, high = (key if key < low else low), (key if key > high else high)
         if high - low > 1e-30:
             scale = bins * (1 - 1e-9) / (high - low)
-            cost, first_right = _cheapest_cut(work, start, stop, axis, low, scale, bins, leaf_size)
+            cost, first_right = _cheapest_cut(work, sample, axis, low, scale, bins, leaf_size)
             if cost < best_cost:
                 best_cost, best_axis, best_bin = cost, axis, first_right
                 best_low, best_scale = low, scale
@@ -196,7 +180,7 @@ def _split(work: _Work, start: int, stop: int, leaf_size: int) -> int:
     middle = start
     for item in range(start, stop):
         # Swapping every item costs less than a branch that cannot be predicted.
-        goes_left = int((_key(boxes, item, best_axis) - best_low) * best_scale) < best_bin
+        goes_left = (_key(boxes, item, best_axis) - best_low) * best_scale < best_bin
         box = load8(boxes, item * 8)
         store(boxes, item * 8, load8(boxes, middle * 8))
         store(boxes, middle * 8, box)
@@ -207,14 +191,20 @@ def _split(work: _Work, start: int, stop: int, leaf_size: int) -> int:
 
 @step
 def _cheapest_cut(
-    work: _Work, start: int, stop: int, axis: int, low: float, scale: float, bins: int, leaf: int
+    work: _Work,
+    sample: tuple[int, int, int],
+    axis: int,
+    low: float,
+    scale: float,
+    bins: int,
+    leaf: int,
 ) -> tuple[float, int]:
     scratch, counts, costs = work.scratch, work.counts, work.costs
     empty = load8(scratch, _EMPTY)
     for index in range(bins):
         store(scratch, index * 8, empty)
         counts[index] = 0
-    for item in range(start, stop):
+    for item in range(*sample):
         index = int((_key(work.boxes, item, axis) - low) * scale)
         store(scratch, index * 8, min(load8(scratch, index * 8), load8(work.boxes, item * 8)))
         counts[index] += 1
@@ -235,7 +225,7 @@ def _cheapest_cut(
 
 
 @kernel
-def _gather_layers(nodes: Array, layers: Array) -> None:
+def gather_layers(nodes: Array, layers: Array) -> None:
     """Give each child the layers of all below it. Children come after their parents."""
     for node in range(len(nodes) - 1, -1, -1):
         for slot in range(8):

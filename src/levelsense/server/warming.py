@@ -42,6 +42,8 @@ def _ask_the_demo() -> None:
 
     demo = Level("demo")
     demo.capture_view(target="Chest_02", mode="labeled", size="64x36")
+    demo.relate("Chest_03", "Stairs")
+    demo.find("* on Table")
     demo.find_path("PlayerStart", "Chest_04")
     demo.audit()
     demo.capture_view(mode="plan", size="128x128")
