@@ -20,6 +20,7 @@ PLACES = [
     *("1,2,0.5", "[1.0, -2.0, 0.5]m", "native:1,0.5,-2", "-3..3,-3..3", "-3..3,-3..3,0..2"),
     *("diffuse_field@0..5,0..5", "Crate_1.hnpztq", "room_12345", "floating_123456", "crate_c1234"),
     *("the cup on the table", "the crate nearest to the wall", "north", "tallest crate"),
+    "what is the cup on",
 ]
 SOUGHT = [
     *("crate", "*", "cup on a table", "3 largest crates near the table", "two closest crates"),

@@ -53,7 +53,13 @@ _WORDS = {
     "output": ["placed.glb"],
 }
 _THINGS = ["Table_1", "Crate_1", "Wall"]
-_FAIR = {"anchor": _THINGS, "eye": ["0,-5,2"], "start": ["3,-3,0"], "b": ["Cup_1", "-3..3,-3..3"]}
+_FAIR = {
+    "relation": ["on", "beside"],
+    "anchor": _THINGS,
+    "eye": ["0,-5,2"],
+    "start": ["3,-3,0"],
+    "b": ["Cup_1", "-3..3,-3..3"],
+}
 _USUAL = {"capture_view": {"size": "32x18"}, "place": {"dry_run": True}, "guide": {"run": True}}
 _NOT_A_NUMBER = re.compile(r"(?<=[=,(~ \[×])-?(?:nan|inf)(?:m|°|%)?(?=[,)\]×.])")
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')

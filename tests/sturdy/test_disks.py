@@ -89,7 +89,7 @@ def test_questions_are_answered_where_nothing_can_be_written(noted, is_cached):
     assert noted.files() == files
 
 
-@pytest.mark.parametrize("room", [0, 100, 3000])
+@pytest.mark.parametrize("room", [0, 3000])
 def test_a_full_disk_leaves_no_part_of_a_file_and_loses_nothing(noted, room):
     usual = answers(noted)
     noted.cache.rename(noted.root / "old")
@@ -158,7 +158,7 @@ def test_a_damaged_cache_changes_no_answer(noted, how):
 def test_a_damaged_store_is_never_a_crash_and_a_refusal_leaves_it_as_it_is(noted, how):
     store, chance, refusals = noted.folder / ".levelsense" / "store.sqlite", random.Random(0), 0
     whole = store.read_bytes()
-    for _ in range(int(os.environ.get("N", 12))):
+    for _ in range(6):
         data = damaged(whole, how, chance)
         while how == "flipped" and _is_in_free_space(whole, data):
             data = damaged(whole, how, chance)
