@@ -104,6 +104,6 @@ def _joined(parts: list[Trees]) -> Trees:
         )
         roots += node_count
         node_count, leaf_count = node_count + len(children), leaf_count + len(leaves)
-    nodes, roots, leaves = zip(*parts, strict=True)
-    joined = np.concatenate(nodes, out=aligned_empty(node_count * NODE_WORDS, np.float32))
-    return Trees(joined, np.concatenate(roots), np.concatenate(leaves))
+    all_nodes, all_roots, all_leaves = zip(*parts, strict=True)
+    joined = np.concatenate(all_nodes, out=aligned_empty(node_count * NODE_WORDS, np.float32))
+    return Trees(joined, np.concatenate(all_roots), np.concatenate(all_leaves))
