@@ -39,7 +39,7 @@ def test_there_are_at_most_sixteen_tools_in_a_fixed_order():
     assert len(ORDER) <= 16
 
 
-@pytest.mark.parametrize(("profile", "most"), [("full", 8500), ("slim", 2200)])
+@pytest.mark.parametrize(("profile", "most"), [("full", 8500), ("slim", 2400)])
 def test_schemas_are_flat_typed_described_and_small(profile, most):
     tools, _ = offered(profile)
     for tool in tools:
@@ -80,6 +80,7 @@ def test_the_slim_profile_lists_few_tools_and_still_takes_what_it_does_not_list(
         "describe_region",
         "find",
         "verify",
+        "remember",
     ]
     status, guided = ask(server, ("status", {}), ("guide", {"question": "how many lighthouses?"}))
     assert said(guided.content[0].text, "count")["matches"][0].value == 1

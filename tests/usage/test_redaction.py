@@ -30,6 +30,7 @@ HOMES = [
     *(r"C:\Users\{}", r"d:\users\{}", "C:/Users/{}", r"\\?\C:\Users\{}", "/c/Users/{}"),
     *("/mnt/c/Users/{}", "/c:/Users/{}", "file:///C:/Users/{}", r"C:\Documents and Settings\{}"),
     *("/Users/{}", "/home/{}", "/var/home/{}", "file:///home/{}", r"\\wsl$\Ubuntu\home\{}"),
+    *(r"\\nas\home\{}", r"\\files.studio\Users$\{}"),
 ]
 before = st.sampled_from(["", "open ", "a\n", "(", "x=", '"', "打开", "\t"])
 spelling = st.sampled_from(

@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
@@ -76,6 +75,8 @@ def blender(program: str | None, archive: Path | None, as_json: bool) -> None:
 
 
 def _pack(folder: Path) -> Path:
+    from importlib.metadata import version
+
     copy_plugin("blender", package := folder / "levelsense")
     (package / "__init__.py").write_text(_ENTRY)
     (package / "blender_manifest.toml").write_text(_MANIFEST.format(version=version("levelsense")))

@@ -22,10 +22,10 @@ def override(level: str, target: str, unit: str | None) -> None:
         )
     from levelsense.gates import refusals
     from levelsense.level.mirror import Mirror
-    from levelsense.places.anchors import one_place
+    from levelsense.places.resolve import resolve
 
     revision = Mirror(level, unit).revision()
-    place = one_place(revision, target)
+    place = resolve(revision, target)
     refusal = refusals.refusal_of(revision, place.handle)
     if refusal is None or refusal.fingerprint != refusals.fingerprint_of(revision, place):
         raise ArgumentError(

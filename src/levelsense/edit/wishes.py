@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from levelsense.errors import ArgumentError, nearest
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place
 from levelsense.places.phrases import WORDINGS
-from levelsense.places.resolve import Place, look_up
+from levelsense.places.resolve import Place, look_up, resolve
 
 _WITH_AN_ANCHOR = ("on", "inside", "beside", "against", "facing", "seated")
 _RELATIONS = {
@@ -32,7 +31,7 @@ class Wish(NamedTuple):
 def read_wish(
     level: Revision, thing: str, words: str | None, anchor: str | None, is_a_copy: bool
 ) -> Wish:
-    subject = one_place(level, thing)
+    subject = resolve(level, thing)
     relation = _relation(words) if words else "on" if anchor else ""
     if subject.focus:  # only a finding has one
         if relation not in ("", "fix") or anchor or is_a_copy:
@@ -52,7 +51,7 @@ def read_wish(
         relation = "on"
     if relation in _WITH_AN_ANCHOR and not anchor:
         raise ArgumentError(f"{relation} needs an anchor: the thing to place it by")
-    return Wish(subject, relation, one_place(level, anchor) if anchor else None)
+    return Wish(subject, relation, resolve(level, anchor) if anchor else None)
 
 
 def _relation(words: str) -> str:

@@ -10,8 +10,7 @@ from levelsense.errors import ArgumentError
 from levelsense.facts.framing import Framed, framed_of
 from levelsense.facts.front import front_of
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place
-from levelsense.places.resolve import VIEW, Place
+from levelsense.places.resolve import VIEW, Place, resolve
 from levelsense.spatial.extent import Part
 from levelsense.spatial.survey import survey_of
 from levelsense.view.camera import Camera
@@ -59,7 +58,7 @@ def aim_at_target(level: Revision, target: str, fov: float | None, size: tuple[i
 
     if is_viewport(target):
         return aim_from(level, target, None, fov, size)
-    if (place := one_place(level, target)).aim:
+    if (place := resolve(level, target)).aim:
         return aim_from(level, target, None, fov, size)
     shot = frame(level, place, *size, fov)
     return Aim(shot.camera, place, framed_of(level, place, shot))
@@ -68,7 +67,7 @@ def aim_at_target(level: Revision, target: str, fov: float | None, size: tuple[i
 def aim_from(
     level: Revision, eye: str | None, look_at: str | None, fov: float | None, size: tuple[int, int]
 ) -> Aim:
-    subject = None if look_at is None else one_place(level, look_at)
+    subject = None if look_at is None else resolve(level, look_at)
     if eye is None:
         boxes = subject.closed_box[None] if subject else _overview(level)
         return Aim(Camera.over(boxes, fov or FOV, *size), subject)
@@ -82,7 +81,7 @@ def aim_from(
         aim = seen.look_at if point is None else point
         camera = Camera.looking(seen.eye, aim, min(fov or seen.fov, 170), *size)
         return Aim(camera, subject, is_fov_assumed=not (fov or seen.fov_is_known))
-    scene, stand = level.scene, one_place(level, eye)
+    scene, stand = level.scene, resolve(level, eye)
     if stand.fixture is not None:
         fixture, direction = scene.fixtures[stand.fixture], scene.fixture_direction(stand.fixture)
         fov = fov or (fixture.angle if fixture.type == "perspective" else None)

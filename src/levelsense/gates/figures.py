@@ -9,8 +9,7 @@ from levelsense.gates.claims import Claim
 from levelsense.gates.outcome import Outcome, UndecidedError
 from levelsense.gates.relations import objects_of
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place
-from levelsense.places.resolve import Place
+from levelsense.places.resolve import Place, resolve
 from levelsense.spatial.bodies import DOWN, bodies_of
 from levelsense.spatial.figures import knee_room as knees
 from levelsense.spatial.figures import posture
@@ -20,7 +19,7 @@ from levelsense.spatial.figures.judgement import Check, Judgement
 
 def seated(level: Revision, claim: Claim, subject: Place) -> Outcome:
     rows = objects_of(subject)
-    seat = objects_of(one_place(level, claim.other)) if claim.other else _beneath(level, rows)
+    seat = objects_of(resolve(level, claim.other)) if claim.other else _beneath(level, rows)
     return _outcome(posture.seated_on(level, rows, seat))
 
 

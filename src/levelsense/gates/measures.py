@@ -11,8 +11,8 @@ from levelsense.gates.claims import COMPARED, Claim
 from levelsense.gates.outcome import Outcome, UndecidedError
 from levelsense.gates.relations import others_of
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import anchor_at, one_place
-from levelsense.places.resolve import Place, look_up
+from levelsense.places.anchors import anchor_at
+from levelsense.places.resolve import Place, look_up, resolve
 from levelsense.spatial.audit.cases import Severity, usual_kinds
 from levelsense.spatial.relations.standing import standing_of
 
@@ -33,10 +33,8 @@ def size(level: Revision, claim: Claim, subject: Place) -> Outcome:
 def larger(level: Revision, claim: Claim, subject: Place) -> Outcome:
     word, sign = COMPARED[claim.word]
     if word == "elevation":
-        return _higher(claim, sign, subject, one_place(level, claim.other))
-    own, other = (
-        _size_of(level, word, each)[0] for each in (subject, one_place(level, claim.other))
-    )
+        return _higher(claim, sign, subject, resolve(level, claim.other))
+    own, other = (_size_of(level, word, each)[0] for each in (subject, resolve(level, claim.other)))
     threshold = f"its {word} is {'more' if sign > 0 else 'less'} than that of {claim.other}"
     measured: Measured = {word: own, f"other_{word}": other}
     return Outcome(sign * (own - other) > 1e-4, measured, threshold, f"change its {word}")
@@ -93,7 +91,7 @@ def distance(level: Revision, claim: Claim, subject: Place) -> Outcome:
 
 def position(level: Revision, claim: Claim, subject: Place) -> Outcome:
     """Engines give an object's pivot and our replies its centre, so a claim may mean either."""
-    goal, points = one_place(level, claim.other).centre, {"centre": subject.centre}
+    goal, points = resolve(level, claim.other).centre, {"centre": subject.centre}
     if subject.object is not None:
         points["pivot"] = level.scene.pivot(subject.object)[:, 3]
         if claim.other.casefold().startswith("native:"):
@@ -108,7 +106,7 @@ def position(level: Revision, claim: Claim, subject: Place) -> Outcome:
 
 def reachable(level: Revision, claim: Claim, subject: Place) -> Outcome:
     is_outside = claim.other.casefold() == OUTSIDE
-    start = look_up(level, claim.other) if is_outside else one_place(level, claim.other)
+    start = look_up(level, claim.other) if is_outside else resolve(level, claim.other)
     route = route_between(level, start, subject, np.empty(0, np.int64))
     if route.reachable is None:
         raise UndecidedError(route.doubt)

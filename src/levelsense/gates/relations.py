@@ -7,10 +7,10 @@ from levelsense.facts.verdicts import Measured
 from levelsense.gates.claims import Claim
 from levelsense.gates.outcome import Outcome, UndecidedError
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import anchor_at, one_place, read_anchor
+from levelsense.places.anchors import anchor_at, read_anchor
 from levelsense.places.phrases import Phrase
 from levelsense.places.questions import run_phrase
-from levelsense.places.resolve import Place
+from levelsense.places.resolve import Place, resolve
 from levelsense.scene.frame import compass_point, heading_of
 from levelsense.spatial.bodies import DOWN, Pairs
 from levelsense.spatial.contact import contacts_of
@@ -39,7 +39,7 @@ def others_of(level: Revision, text: str) -> Place:
     """One place, or all that lower-case words count."""
     if text.islower() and isinstance(meant := read_anchor(level, text), Anchor):
         return Place(text, meant.box, meant.rows)
-    return one_place(level, text)
+    return resolve(level, text)
 
 
 def relation(level: Revision, claim: Claim, subject: Place) -> Outcome:
@@ -139,7 +139,7 @@ def _drop(own: Anchor, anchor: Anchor) -> float | None:
 
 def _of_a_point(level: Revision, claim: Claim, subject: Place) -> Outcome:
     """A light, a player start or a marker can be inside something, but has no surfaces."""
-    other = one_place(level, claim.other)
+    other = resolve(level, claim.other)
     if claim.word in WINDS:
         east, north, _ = offset = subject.centre - other.centre
         turn = abs((heading_of(east, north) - 45 * WINDS.index(claim.word) + 180) % 360 - 180)
@@ -164,7 +164,7 @@ def _of_a_point(level: Revision, claim: Claim, subject: Place) -> Outcome:
 
 
 def _visible(level: Revision, claim: Claim, subject: Place) -> Outcome:
-    viewer, own = anchor_at(level, one_place(level, claim.other)), anchor_at(level, subject)
+    viewer, own = anchor_at(level, resolve(level, claim.other)), anchor_at(level, subject)
     if subject.space:
         raise UndecidedError(f"{subject.handle} has no surfaces; claim this of a thing in it")
     share, blockers = sight_between(viewer, own, standing_of(viewer, own))
@@ -181,7 +181,7 @@ def _visible(level: Revision, claim: Claim, subject: Place) -> Outcome:
 
 
 def before(level: Revision, claim: Claim, subject: Place) -> Outcome:
-    other = one_place(level, claim.other)
+    other = resolve(level, claim.other)
     turned = claim._replace(word="facing", other=subject.handle, is_denied=False)
     outcome = relation(level, turned, other)
     threshold = f"{other.handle} is near, and its front is turned to it"

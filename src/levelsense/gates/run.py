@@ -16,8 +16,7 @@ from levelsense.gates.refusals import Refusal, follow_handles, refusal_of
 from levelsense.gates.spans import over_time
 from levelsense.gates.vision import Viewing
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place
-from levelsense.places.resolve import Place, whole_level
+from levelsense.places.resolve import Place, resolve, whole_level
 from levelsense.spatial.survey import survey_of
 
 JUDGES: dict[str, Judge] = {
@@ -192,7 +191,7 @@ class _Run:
                     look = _Look(self._view_of(claim, each), each, questions, standing)
                     looks.setdefault(each.handle, look)
             with suppress(ArgumentError):  # as for a point, or words for many things
-                other = one_place(self._level, claim.other) if claim.other else None
+                other = resolve(self._level, claim.other) if claim.other else None
                 if other and (standing := refusal_of(self._level, other.handle)):
                     look = _Look(_best_view(other.handle), other, [], standing)
                     looks.setdefault(other.handle, look)

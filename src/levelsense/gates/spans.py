@@ -12,7 +12,7 @@ from levelsense.gates.outcome import undecided
 from levelsense.level.moments import span_of
 from levelsense.level.revision import Revision
 from levelsense.level.sampling import sample_times
-from levelsense.places.anchors import one_place
+from levelsense.places.resolve import resolve
 
 _OF_TWO_THINGS = ("clear", "distance", "position", "seated")  # no third can change them
 
@@ -43,5 +43,5 @@ def over_time(level: Revision, claim: Claim, judge: Callable[[Revision, Claim], 
 def _watched(level: Revision, claim: Claim) -> Array | None:
     if claim.form not in _OF_TWO_THINGS or claim.quantifier or not claim.other:
         return None
-    places = (one_place(level, each) for each in (claim.subject, claim.other))
+    places = (resolve(level, each) for each in (claim.subject, claim.other))
     return np.concatenate([each.rows(level.scene) for each in places])

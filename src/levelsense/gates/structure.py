@@ -9,7 +9,7 @@ from levelsense.facts.openings import OUTSIDE
 from levelsense.facts.verdicts import Check
 from levelsense.gates.claims import Claim
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place, read_anchor
+from levelsense.places.anchors import read_anchor
 from levelsense.places.called import objects_called
 from levelsense.places.resolve import Place, by_a_note, resolve
 from levelsense.spatial.bodies import GROW
@@ -42,7 +42,7 @@ def is_a_name(level: Revision, text: str) -> bool:
 
 def subjects_of(level: Revision, claim: Claim) -> list[Place]:
     if not claim.quantifier:
-        return [one_place(level, claim.subject)]
+        return [resolve(level, claim.subject)]
     handles, bare = level.scene.objects.handles, claim.subject.strip('"')
     is_a_group = len(level.scene.sites.handles.rows(bare, exact=True)) > 0
     if is_a_group or not len(rows := objects_called(level, bare).wholes.rows):
@@ -74,7 +74,7 @@ def names_check(level: Revision, claim: Claim, subjects: Callable[[Claim], objec
             if claim.form in ("relation", "clear", "distance") and WORDS.fullmatch(name):
                 read_anchor(level, name)
             elif claim.form != "reachable" or name.casefold() != OUTSIDE:
-                one_place(level, name)
+                resolve(level, name)
     except ArgumentError as error:
         threshold = "each name is of one thing in the level"
         return Check(claim=claim.text, verdict="FAIL", threshold=threshold, change=str(error))

@@ -20,8 +20,7 @@ from levelsense.gates.refusals import (
 from levelsense.gates.run import run_gates
 from levelsense.gates.structure import subjects_of
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place
-from levelsense.places.resolve import Place
+from levelsense.places.resolve import Place, resolve
 
 _GRACE = 300.0  # seconds: nobody waits, and a local vision model is slow
 
@@ -72,5 +71,5 @@ def _named(level: Revision, claims: str) -> list[Place]:
         with suppress(ArgumentError):  # which the structural gate reports
             things += subjects_of(level, claim) if claim.subject else []
         with suppress(ArgumentError):
-            things += [one_place(level, claim.other)] if claim.other else []
+            things += [resolve(level, claim.other)] if claim.other else []
     return list({each.handle: each for each in things if each.members is not None}.values())

@@ -48,9 +48,6 @@ def read_anchor(level: Revision, text: str) -> Place | Anchor:
     return _by_words(level, text) or resolve(level, text)
 
 
-one_place = resolve
-
-
 def _by_words(level: Revision, words: str) -> Anchor | None:
     bodies = bodies_of(level)
     rows = objects_called(level, words).rows

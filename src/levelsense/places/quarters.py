@@ -5,8 +5,7 @@ import re
 import numpy as np
 
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place
-from levelsense.places.resolve import Place, look_up, whole_level
+from levelsense.places.resolve import Place, look_up, resolve, whole_level
 from levelsense.places.spelling import spell_box
 
 _LEVEL = re.compile(r"(?:the|this)\s+(?:(?:whole|entire)\s+)?(?:level|map|scene|world)", re.I)
@@ -24,7 +23,7 @@ def part_of_level(level: Revision, text: str) -> Place | None:
     if not (side := _SIDE.fullmatch(text)) or look_up(level, text):
         return None
     is_of_level = not side["whole"] or _LEVEL.fullmatch(side["whole"])
-    whole = whole_level(level) if is_of_level else one_place(level, side["whole"])
+    whole = whole_level(level) if is_of_level else resolve(level, side["whole"])
     box = np.stack([np.floor(whole.box[0] * 10), np.ceil(whole.box[1] * 10)]) / 10
     box[:, 2] = -np.inf, np.inf
     for axis, way in enumerate((side["x"], side["y"])):

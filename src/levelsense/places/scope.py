@@ -9,8 +9,7 @@ import numpy as np
 from levelsense.arrays import Array, box_around
 from levelsense.errors import LevelsenseError
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place
-from levelsense.places.resolve import POINT_RADIUS
+from levelsense.places.resolve import POINT_RADIUS, resolve
 from levelsense.places.words import namesakes
 from levelsense.scene.handles import WHOLE_LEVEL
 
@@ -47,7 +46,7 @@ def scope_of(level: Revision, arguments: Mapping[str, Any]) -> Scope:
     named, places = [each for each in (*_CONFINING, *_STARTING) if arguments.get(each)], []
     for name in named:
         with suppress(LevelsenseError):  # the tool itself says what is wrong with it
-            places.append(one_place(level, arguments[name]))
+            places.append(resolve(level, arguments[name]))
     if not places or len(places) < len(named) or any(e.handle == WHOLE_LEVEL for e in places):
         return EVERYWHERE
     margin = max(POINT_RADIUS, arguments.get("radius") or 0) * np.array([[-1], [1]])

@@ -27,7 +27,7 @@ class Token(NamedTuple):
 
 _N = r"[-+]?(?:\d{1,12}(?:\.\d{1,12})?|\.\d{1,12})"
 _SPAN = rf"{_N}m? ?\.\. ?{_N}m?"
-_LEVELS, _IMAGES = r"\.(?:glb|gltf|usd[acz]?|obj|fbx|blend|lsnap)", r"\.(?:png|jpe?g|webp|bmp)"
+_LEVELS, _IMAGES = r"\.(?:glb|gltf|usd[acz]?|obj|fbx|blend)", r"\.(?:png|jpe?g|webp|bmp)"
 _PATH = r"(?:(?<!\w)[a-z]:[\\/][^:\"?*<>|]{0,260}?|[^\s\"'`(]{1,260}?)"
 _TOKEN = re.compile(
     rf"(?<!\w)(?:\"(?P<quoted>[^\"]+)\"|[`'](?P<ticked>[^\"`']+)[`'](?!\w))"

@@ -68,6 +68,7 @@ SLIM = Profile(
         "find": ("what", "page"),
         "verify": ("claims",),
         "place": ("object", "relation", "anchor"),
+        "remember": ("text", "at"),
     },
     is_guide_run=True,
     # Many clients show a model no instructions.

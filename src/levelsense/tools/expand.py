@@ -14,8 +14,7 @@ from levelsense.phrasing.openings import phrase_openings
 from levelsense.phrasing.paging import Request
 from levelsense.phrasing.region import phrase_region
 from levelsense.phrasing.things import phrase_fixture, phrase_object
-from levelsense.places.anchors import one_place
-from levelsense.places.resolve import resolve_region
+from levelsense.places.resolve import resolve, resolve_region
 from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL
 from levelsense.tools.arguments import Characters, Page
@@ -49,7 +48,7 @@ def expand(
     page: Page = 1,
 ) -> Expansion:
     """A set's members or an object's place, size, facing, asset, materials, engine id."""
-    place = one_place(level, handle)
+    place = resolve(level, handle)
     if place.object is not None:
         detail = object_detail(level.scene, place.object, descriptions_of(level))
         if front := front_of(level, place.object):

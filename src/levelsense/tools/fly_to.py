@@ -5,7 +5,7 @@ from msgspec import Meta
 from levelsense.facts.framing import SavedView, Viewpoint, viewpoint_of
 from levelsense.level.revision import Revision
 from levelsense.phrasing.framing import phrase_viewpoint
-from levelsense.places.anchors import one_place
+from levelsense.places.resolve import resolve
 from levelsense.tools.declaration import tool
 
 
@@ -20,7 +20,7 @@ def fly_to(
     from levelsense.facts.flight import fly, fly_back
     from levelsense.view.framing.search import frame
 
-    place = one_place(level, target)
+    place = resolve(level, target)
     if place.aim:
         return fly_back(level, place.centre, *place.aim)
     if level.editor:

@@ -6,7 +6,7 @@ from levelsense.errors import ArgumentError
 from levelsense.facts.relation import Relation, relation_between
 from levelsense.level.revision import Revision
 from levelsense.phrasing.relation import phrase_relation
-from levelsense.places.anchors import one_place
+from levelsense.places.resolve import resolve
 from levelsense.tools.declaration import tool
 
 
@@ -21,7 +21,7 @@ def relate(
     places, faults = [], []
     for text in a, b:  # both, so that one more call is enough
         try:
-            places.append(one_place(level, text))
+            places.append(resolve(level, text))
         except ArgumentError as error:
             faults.append(str(error))
     if faults:

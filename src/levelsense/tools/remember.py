@@ -11,9 +11,8 @@ from levelsense.level.revision import Revision
 from levelsense.notes import book
 from levelsense.notes.records import KINDS, LONGEST_NAME, LONGEST_TEXT, Spot
 from levelsense.phrasing.notes import phrase_note
-from levelsense.places.anchors import one_place
 from levelsense.places.called import objects_called
-from levelsense.places.resolve import in_the_level
+from levelsense.places.resolve import in_the_level, resolve
 from levelsense.places.spots import spot_of
 from levelsense.tools.declaration import tool
 
@@ -62,7 +61,7 @@ def remember(
 def _spot(level: Revision, at: str, *, is_viewpoint: bool) -> Spot:
     eye, *aim = re.split(r"(?i)\s+looking at\s+", at, maxsplit=1)
     if not (aim or is_viewpoint or is_viewport(at)):
-        return spot_of(level, one_place(level, at))
+        return spot_of(level, resolve(level, at))
     camera, frame = (
         aim_from(level, eye, aim[0] if aim else None, None, parse_size(SIZE)).camera,
         level.scene.frame,

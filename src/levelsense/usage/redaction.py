@@ -52,11 +52,12 @@ _LONG_WORD = re.compile(r"[A-Za-z0-9+]{32,}")
 _DRIVE = rf"(?:(?:{_SLASH}(?:mnt|cygdrive))?{_SLASH}[A-Za-z]|[A-Za-z])(?:[:$]|%3[Aa])"
 _MOUNT = rf"(?:{_SLASH}(?:mnt|cygdrive))?{_SLASH}[a-z]"
 _ABOVE_HOME = rf"{_SLASH}(?:var|usr|export|wsl(?:\$|\.localhost){_SLASH}[\w.-]+)"
+_SHARE = r"(?<![\w\\:])\\{2,8}[\w.-]{1,253}"
 _NAME = rf"""(?:\\+u[0-9a-fA-F]{{4}}|'(?=\w)|(?!{_SLASH})[^\s"'`<>|:*?,;)\]]){{1,64}}"""
 _HOME = re.compile(
     rf"(?:{_START}|(?=[\\/][\\/]|/mnt/))"
     rf"(?:(?:{_DRIVE}|{_MOUNT}){_SLASH}(?i:users|documents and settings)"
-    rf"|{_SLASH}Users|(?:{_ABOVE_HOME})?{_SLASH}home)"
+    rf"|{_SHARE}{_SLASH}(?i:homes?|users)\$?|{_SLASH}Users|(?:{_ABOVE_HOME})?{_SLASH}home)"
     rf"{_SLASH}{_NAME}(?:(?: {_NAME}){{1,3}}(?=[\\/]))?"
 )
 

@@ -11,7 +11,7 @@ from levelsense.errors import ArgumentError
 from levelsense.gates import refusals
 from levelsense.gates.refusals import Refusal
 from levelsense.level.revision import Revision
-from levelsense.places.anchors import one_place
+from levelsense.places.resolve import resolve
 from levelsense.web.state import told
 from levelsense.web.studio import Name, Studio
 
@@ -49,5 +49,5 @@ def _standing(level: Revision) -> Iterator[Refusal]:
     """Those whose things have neither changed nor gone."""
     for each in refusals.refusals_of(level):
         with suppress(ArgumentError):
-            if each.fingerprint == refusals.fingerprint_of(level, one_place(level, each.target)):
+            if each.fingerprint == refusals.fingerprint_of(level, resolve(level, each.target)):
                 yield each

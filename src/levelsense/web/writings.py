@@ -11,7 +11,7 @@ from levelsense.captions.rows import checked
 from levelsense.facts.notes import Noted, noted
 from levelsense.level.descriptions import attacher_of, descriptions_of
 from levelsense.level.notes import notes_of
-from levelsense.places.anchors import one_place
+from levelsense.places.resolve import resolve
 from levelsense.web.studio import Name, Studio
 
 _MOST_ASSETS = 60
@@ -83,7 +83,7 @@ def describe(studio: Studio, asked: Description) -> None:
 def thing(studio: Studio, asked: Thing) -> dict[str, Any]:
     """Any place. One object, or a finding about one, has an asset to describe."""
     level, scene = studio.shown, studio.shown.scene
-    place = one_place(level, asked.handle)
+    place = resolve(level, asked.handle)
     rows, box = np.empty(0, int) if place.members is None else place.members, place.closed_box
     facts = {
         "objects": len(rows),
