@@ -60,7 +60,9 @@ def create_server(
         arguments = call.arguments or {}
         key = call.name, repr(sorted(arguments.items()))
         future = unreported.get(key) or in_background(lambda: answer(call.name, arguments))
-        if (tool := TOOLS.get(call.name)) and not tool.only_reads:
+        # A dry run changes nothing, and to join an old one would give a pose in an older level.
+        is_dry = str(arguments.get("dry_run")).lower() in ("true", "1")
+        if (tool := TOOLS.get(call.name)) and not tool.only_reads and not is_dry:
             unreported[key] = future
         if not await _ends_in_time(future, context):
             return _error(
