@@ -63,6 +63,8 @@ class Crowd:
             while self._left > 0:
                 self._left -= 1
                 tool, arguments, facts = self._random.choice(QUESTIONS)
+                if tool == "remember":  # the same words would join a write that is under way
+                    arguments = arguments | {"text": f"Seen {self._random.random()}"}
                 oldest, result = self.whole, await client.call_tool(tool, arguments)
                 text = result.content[0].text
                 said = verdict(facts, text, result.is_error, oldest, self.begun)

@@ -37,13 +37,13 @@ EVAL = "eval", "--bank=bank.toml", "--agent=reference", "--output=新 run"
 LAB = "lab", "study.glb", "queue.jsonl", "--patience=0", "--strategies=1", "--attempts=1"
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def small_demo(monkeypatch):
     monkeypatch.setattr("levelsense.demo.build", lambda: bytes(9000))
 
 
 @pytest.fixture
-def noted(home):
+def noted(home, small_demo):
     assert home.run("remember", "study.glb", "桌子 is a low table", "--at=Table_1")[0] == 0
     assert home.run("catalog", "set", "study.glb", "Wall", "A wall of 砖")[0] == 0
     return home
