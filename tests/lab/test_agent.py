@@ -34,6 +34,8 @@ def native(arguments):
         native('```json\n{"what": "cup",}\n```'),
         Reply(f"I will look. {WRITTEN}", [], False),
         Reply('{"name": "find", "parameters": {"what": "cup"}}', [], False),
+        Reply('<tool_call>[{"name": "find", "arguments": {"what": "cup"}}]</tool_call>', [], False),
+        Reply('[{"name": "find", "arguments": {"what": "cup"}}]', [], False),
         Reply("<tool_call><function=find>\n<parameter=what>\ncup\n</parameter>", [], False),
         Reply("", [], False, f"{WRITTEN.replace('cup', 'mug')} No, rather {WRITTEN}"),
     ],
@@ -48,6 +50,8 @@ def test_a_call_is_read_however_it_was_written(reply):
         Reply("It is on the table.", [], False, f"I could {WRITTEN}, but I know."),
         Reply("", [], True, f"{WRITTEN} or perhaps"),
         Reply('{"name": "Cup_1", "height": 3}', [], False),
+        Reply("<tool_call>[]</tool_call>", [], False),
+        Reply("[1, 2, 3]", [], False),
     ],
 )
 def test_what_was_only_weighed_or_said_is_no_call(reply):

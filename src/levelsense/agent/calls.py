@@ -28,12 +28,13 @@ def calls_in(reply: Reply, names: Collection[str]) -> list[Call]:
     if reply.tool_calls:
         return [_call(each.get("function", each)) for each in reply.tool_calls]
     if tagged := _TAGGED.findall(reply.text):
-        return list(map(_written, tagged))
+        return [call for each in tagged for call in _written(each)]
     if reply.text:
-        bare = _call(_object(reply.text))
-        return [bare] if bare.name in names else []
+        bare = _listed(reply.text)
+        return bare if all(each.name in names for each in bare) else []
     # A thought may weigh several calls. It has settled on the last only if it came to its end.
-    return [] if reply.is_cut_short else list(map(_written, _TAGGED.findall(reply.thought)[-1:]))
+    weighed = _TAGGED.findall(reply.thought)
+    return _written(weighed[-1]) if weighed and not reply.is_cut_short else []
 
 
 def plain_name(name: str) -> str:
@@ -45,29 +46,34 @@ def prose_in(reply: Reply) -> str:
     return _TAGGED.sub("", reply.text).strip()
 
 
-def _written(text: str) -> Call:
+def _written(text: str) -> list[Call]:
     if function := _FUNCTION.match(text.strip()):
-        return Call(function[1], {key: value.strip() for key, value in _PARAMETER.findall(text)})
-    return _call(_object(text))
+        return [Call(function[1], {key: value.strip() for key, value in _PARAMETER.findall(text)})]
+    return _listed(text)
+
+
+def _listed(text: str) -> list[Call]:
+    """Some models write a list of calls, even for one call or none."""
+    value = _decoded(text)
+    return list(map(_call, value if isinstance(value, list) else [value]))
 
 
 def _call(function: object) -> Call:
     if not (isinstance(function, dict) and isinstance(name := function.get("name"), str)):
         return Call("unreadable", {}, "a call is one JSON object, with name and arguments")
     given = function.get("arguments", function.get("parameters"))
-    if (arguments := _object(given or {})) is None:
+    if not isinstance(arguments := _decoded(given or {}), dict):
         return Call(name, {}, f"the arguments are not one JSON object: {given!r:.200}. Call again")
     return Call(name.strip(), arguments)
 
 
-def _object(value: object) -> dict[str, Any] | None:
+def _decoded(value: object) -> object:
     """Mends only what has one meaning. A call that was cut short is never completed by a guess."""
     for _ in range(2):  # some servers encode it twice
         if isinstance(value, str) and len(value) <= _LONGEST:
             value = _parsed(_TRAILING_COMMA.sub("}", _FENCE.sub("", value.strip()).strip()))
     with suppress(ValueError, TypeError, RecursionError):
-        plain = json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
-        return json.loads(plain) if isinstance(value, dict) else None
+        return json.loads(json.dumps(value, ensure_ascii=False, allow_nan=False).encode())
     return None
 
 
