@@ -1,3 +1,4 @@
+import signal
 import uuid
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from tests.models.scripted import Scripted
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
 
 CORPUS = Path(__file__).parents[2] / "shared" / "corpus"
 

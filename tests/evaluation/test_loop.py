@@ -1,7 +1,6 @@
 """The loop from end to end. Its repository holds a small server in place of ours."""
 
 import json
-import signal
 import subprocess
 import sys
 import tempfile
@@ -218,9 +217,7 @@ def test_an_agent_that_hangs_is_ended(project):
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
 def test_an_interruption_cleans_up(project, name):
     play = f"import signal; os.kill(os.getppid(), signal.{name}); time.sleep(30)"
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
     ended = project.loop(*project.words(play))
-    signal.signal(signal.SIGINT, before)
     assert ended.exit_code
     assert project.journal()[-1]["text"] == "it was interrupted"
 

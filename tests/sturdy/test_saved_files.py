@@ -12,7 +12,8 @@ from tests.sturdy.samples import READERS, SAMPLES
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_marks_line_ends_and_utf16_read_as_a_clean_file_does(tmp_path, name):
+def test_marks_line_ends_and_utf16_read_as_a_clean_file_does(tmp_path, monkeypatch, name):
+    monkeypatch.delenv("LEVELSENSE_BLENDER", raising=False)
     (tmp_path / "study.glb").touch()
     path, text, read = tmp_path / name, SAMPLES[name], READERS[name]
     path.write_bytes(text.encode())
