@@ -10,6 +10,7 @@ from levelsense.spatial.space.chords import across
 from levelsense.spatial.walking.ground import Ground
 
 WIDEST = 6.0  # metres; a wider way has no narrowest point
+_ALIKE = 0.001  # metres
 
 
 class Squeeze(NamedTuple):
@@ -24,13 +25,19 @@ def narrowest(ground: Ground, feet: Array) -> Squeeze | None:
     points = np.concatenate([feet + UP * height for height in capsule.axis])
     for widest in 2.0, WIDEST:
         chords = across(capsule.world, capsule.only, points, capsule.metre, widest * capsule.metre)
-        for best in np.argsort(chords.widths)[: np.isfinite(chords.widths).sum()]:
+        order = _least_first(chords.widths / capsule.metre, np.arange(len(points)) % len(feet))
+        for best in order[: np.isfinite(chords.widths).sum()]:
             if chords.widths[best] >= 1.9 * capsule.radius and _is_crossed(
                 chords.ends[best], feet, capsule.player.height
             ):
                 position = np.append(chords.middles[best, :2], feet[best % len(feet), 2])
                 return Squeeze(float(chords.widths[best]), position, chords.instances[best])
     return None
+
+
+def _least_first(metres: Array, steps: Array) -> Array:
+    """Along an even passage the earliest step wins, and not one that a CPU's rounding favours."""
+    return np.lexsort((steps, np.floor((metres - metres.min(initial=WIDEST)) / _ALIKE)))
 
 
 def _is_crossed(chord: Array, feet: Array, height: float) -> bool:
@@ -61,7 +68,7 @@ def lowest(ground: Ground, feet: Array) -> Squeeze | None:
         np.where(is_lower, rises[first] - 0.01 * capsule.metre, heights),
         np.where(is_lower, edges, met),
     )
-    best = heights.argmin()
+    best = _least_first(heights / capsule.metre, np.arange(len(feet)))[0]
     return (
         Squeeze(float(heights[best]), feet[best], met[best, None])
         if np.isfinite(heights[best])
