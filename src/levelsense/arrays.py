@@ -38,6 +38,11 @@ def lengths(vectors: Array) -> Array:
     return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
 
 
+def area_normals(a: Array, b: Array, c: Array) -> Array:
+    """Square to the triangles with these corners, and as long as twice their areas."""
+    return np.cross(b - a, c - a)
+
+
 def box_gaps(a: Array, b: Array) -> Array:
     """The distance between boxes (..., 2, 3), which that between their contents never undercuts."""
     return lengths(

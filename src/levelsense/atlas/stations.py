@@ -74,7 +74,7 @@ def _floors(level: Revision, job: Job) -> tuple[Array, Array]:
     rays, hits, owners, drops = (each[is_hard] for each in (rays, hits, owners, drops))
     rooms = np.where(np.diff(rays, prepend=-1) == 0, np.diff(drops, prepend=0), np.inf)
     is_floor = (rooms > _HEADROOM * bodies.metre) & (
-        np.abs(solids.normals(hits)[:, 2]) > _LEVEL_ENOUGH
+        np.abs(solids.bodies.scene.normals_at(hits)[:, 2]) > _LEVEL_ENOUGH
     )
     feet = origins[rays] + DOWN * drops[:, None]
     core = survey_of(level).box[:, :2] + np.array([[-1], [1]]) * job.spacing

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from levelsense.arrays import Array, determinants, starts_of
+from levelsense.arrays import Array, area_normals, determinants, lengths, starts_of
 from levelsense.scene.columns import Layer, Scene
 
 LEAST_SHARE = 0.3  # of an object's surface
@@ -31,8 +31,7 @@ def _shares(scene: Scene, placed: Array, palettes: Array, materials: Array) -> A
     strides = np.maximum(counts // max(_MOST_TRIANGLES // max(len(placed), 1), 16), 1) | 1
     looks, steps = _runs(-(-counts // strides))
     triangles = meshes.triangle_starts[placed][looks] + steps * strides[looks]
-    a, b, c = meshes.positions[meshes.triangles[triangles].T].astype(np.float64)
-    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1)
+    areas = lengths(area_normals(*meshes.positions[meshes.triangles[triangles].T].astype(float)))
     worn = materials[scene.slot_materials[palettes[looks] + meshes.slots[triangles]]]
     whole = np.bincount(looks, areas, len(placed))
     return np.bincount(looks, areas * worn, len(placed)) / np.where(whole > 0, whole, 1)

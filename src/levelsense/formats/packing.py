@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import xxhash
 
-from levelsense.arrays import Array, determinants, lengths, starts_of
+from levelsense.arrays import Array, area_normals, determinants, lengths, starts_of
 from levelsense.formats.axes import Conversion
 from levelsense.formats.source import SourceMesh
 from levelsense.scene.columns import Meshes
@@ -123,7 +123,7 @@ def _areas_and_spreads(positions: Array, triangles: Array, starts: Array) -> tup
     for start in range(0, len(triangles), _BATCH):
         part = slice(start, start + _BATCH)
         a, b, c = positions.take(triangles[part].T, axis=0)
-        areas[part], middles[:, part] = lengths(np.cross(b - a, c - a).astype(float)), (a + b + c).T
+        areas[part], middles[:, part] = lengths(area_normals(a, b, c).astype(float)), (a + b + c).T
     spreads = np.zeros(len(counts))
     for column in middles:
         offsets = np.repeat(np.add.reduceat(column, starts, dtype=float) / counts, counts)

@@ -94,7 +94,10 @@ class Forest:
     def _searches(self, ignore: ArrayLike = ()) -> Iterator[tuple[_Part, Array]]:
         """Each tree, with the sorted ids to pass over in it."""
         ignored = np.sort(kernel_rows(ignore, np.int32))
-        yield self.parts[0], np.union1d(ignored, self.stale) if len(self.stale) else ignored
+        hidden = ignored
+        if len(self.stale):
+            hidden = np.insert(ignored, np.searchsorted(ignored, self.stale), self.stale)
+        yield self.parts[0], hidden
         for part in self.parts[1:]:
             yield part, ignored
 

@@ -7,10 +7,19 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import Struct
 
-from levelsense.arrays import Array, overlapping, transform_box, transform_points
+from levelsense.arrays import (
+    Array,
+    area_normals,
+    lengths,
+    overlapping,
+    transform_box,
+    transform_points,
+)
 from levelsense.scene.frame import Frame
 from levelsense.scene.handles import Handles
 from levelsense.scene.records import Clip, Fixture, Material, Skipped, Texture
+
+_BATCH = 2**13
 
 
 class Layer(IntFlag):
@@ -39,6 +48,15 @@ class Meshes(Struct, kw_only=True):
         stride = -((start - stop) // most) if most else 1
         points = self.positions[self.triangles[start:stop:stride].ravel()]
         return transform_points(transform, points).reshape(-1, 3, 3)
+
+    def area_normals(self, first: int = 0) -> Array:
+        """Of the triangles from this one on, in batches that stay in the CPU's cache."""
+        triangles = self.triangles[first:]
+        normals = np.empty((len(triangles), 3), np.float32)
+        for start in range(0, len(triangles), _BATCH):
+            part = slice(start, start + _BATCH)
+            normals[part] = area_normals(*self.positions.take(triangles[part].T, axis=0))
+        return normals
 
     def triangles_used(self, meshes: Array) -> tuple[int, int]:
         """How many stored triangles belong to these meshes, and how many do not."""
@@ -150,6 +168,14 @@ class Scene(Struct, kw_only=True, dict=True):
         first = self.objects.instance_starts[row : row + 1]
         carriers, owners = self.instances.nodes[first], self.objects.nodes[row : row + 1]
         return pivots(self.nodes.transforms, self.instances.transforms[first], carriers, owners)[0]
+
+    def normals_at(self, hits: Array) -> Array:
+        """Unit vectors square to the triangles that were hit, on either side of them."""
+        corners = self.meshes.positions[self.meshes.triangles[hits["triangle"]]]
+        linear = self.instances.transforms[hits["instance"], :, :3]
+        sides = (corners[:, 1:] - corners[:, :1]) @ linear.mT
+        normals = np.cross(sides[:, 0], sides[:, 1])
+        return normals / np.maximum(lengths(normals), 1e-300)[:, None]
 
     def fixture_box(self, index: int) -> Array:
         """A volume's bounds (2, 3), or where any other fixture stands, twice."""

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from levelsense.arrays import Array, overlapping, top
+from levelsense.arrays import Array, area_normals, overlapping, top
 from levelsense.catalog.words import words_of
 from levelsense.scene.columns import Scene
 from levelsense.spatial.strays import box_without_strays
@@ -78,7 +78,7 @@ def _ground(scene: Scene, metre: float) -> Array:
     ground = (heights < 0.1 * widths) | (_named(scene, _GROUND_WORDS) & (heights < 0.7 * widths))
     wide = np.flatnonzero(~ground & (widths >= min(3 * np.median(widths), 20)) & (heights < widths))
     for row in wide[np.argsort(-widths[wide])[:_MOST_GROUND_PIECES]].tolist():
-        normals = _area_normals(_corners(scene, row, most=500))
+        normals = area_normals(*_corners(scene, row, most=500).swapaxes(0, 1))
         area = np.linalg.norm(normals, axis=1).sum()
         is_sheet = abs(normals[:, 2].sum()) > 0.6 * area
         is_block = np.abs(normals[:, 2]).sum() > 0.6 * area and widths[row] > max(
@@ -129,7 +129,7 @@ def _without_stray_triangles(scene: Scene, rows: Array, box: Array) -> Array:
     a, b, c = corners.transpose(1, 0, 2)
     boxes = np.stack([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)], axis=1)
     return box_without_strays(
-        boxes, np.linalg.norm(_area_normals(corners), axis=1), are_objects=False
+        boxes, np.linalg.norm(area_normals(*corners.swapaxes(0, 1)), axis=1), are_objects=False
     )
 
 
@@ -141,7 +141,3 @@ def _corners(scene: Scene, row: int, most: int = _MOST_TRIANGLES) -> Array:
             for each in scene.visible_instances(row)
         ]
     )
-
-
-def _area_normals(corners: Array) -> Array:
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

@@ -52,21 +52,20 @@ class _RunningAreas(Struct):
     totals: Array  # (triangles + 1,): each mesh's triangles share a span of one
 
 
-def _running_areas(level: Revision) -> _RunningAreas:
+def running_areas(level: Revision) -> Array:
     def work_out() -> _RunningAreas:
-        known = _running_areas(level.posed_from.base).totals if level.posed_from else np.zeros(1)
+        known = running_areas(level.posed_from.base) if level.posed_from else np.zeros(1)
         return _RunningAreas(
             np.append(known, known[-1] + _running_shares(level.scene.meshes, len(known) - 1))
         )
 
-    return level.of_meshes(_RunningAreas, work_out)
+    return level.of_meshes(_RunningAreas, work_out).totals
 
 
 def _running_shares(meshes: Meshes, first: int) -> Array:
     """From this triangle on."""
     starts = meshes.triangle_starts[meshes.triangle_starts >= first] - first
-    a, b, c = (meshes.positions.take(corner, axis=0) for corner in meshes.triangles[first:].T)
-    areas = lengths(np.cross(b - a, c - a).astype(float)) + 1e-30
+    areas = lengths(meshes.area_normals(first).astype(float)) + 1e-30
     wholes = np.add.reduceat(areas, starts[:-1])
     return np.cumsum(areas / np.repeat(wholes, np.diff(starts)))
 
@@ -87,7 +86,7 @@ def _spread_over(bodies: Bodies, rows: Array, count: int, normals: Array) -> Arr
 
     meshes, points = bodies.scene.meshes, np.empty((len(rows), count, 3))
     shapes = meshes.positions, meshes.triangles, meshes.triangle_starts, meshes.areas
-    bodies.probe(spread_over, rows, (*shapes, _running_areas(bodies.level).totals), points, normals)
+    bodies.probe(spread_over, rows, (*shapes, running_areas(bodies.level)), points, normals)
     return points
 
 

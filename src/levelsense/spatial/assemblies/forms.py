@@ -75,13 +75,8 @@ def _views(bodies: Bodies, rows: Array, twists: Array) -> tuple[Array, Array]:
     origins[..., 2] += (_HEIGHTS[:, None] - 0.5) * bodies.sizes[rows, 2, None, None, None]
     ways = np.broadcast_to(axes[:, :, None, None], origins.shape)
     hits = bodies.cast_at(rows, *(each.reshape(len(rows), -1, 3) for each in (origins, ways)))
-    is_hit, scene = hits["instance"] >= 0, bodies.scene
-    corners = scene.meshes.positions[scene.meshes.triangles[hits["triangle"][is_hit]]]
-    linear = scene.instances.transforms[hits["instance"][is_hit], :, :3]
-    edges = (corners[:, 1:] - corners[:, :1]) @ linear.mT
-    normals = np.zeros((*hits.shape, 3))
-    normals[is_hit] = np.cross(edges[:, 0], edges[:, 1])
-    normals /= np.maximum(lengths(normals), 1e-30)[..., None]
+    is_hit, normals = hits["instance"] >= 0, np.zeros((*hits.shape, 3))
+    normals[is_hit] = bodies.scene.normals_at(hits[is_hit])
     normals[..., :2] = normals @ axes.mT
     depths = hits["distance"].reshape(origins.shape[:-1]) / sides[..., None, None] - 0.5
     return depths, normals.reshape(origins.shape)

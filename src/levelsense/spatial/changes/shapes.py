@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelsense.arrays import Array, transform_points
+from levelsense.arrays import Array, area_normals, lengths, transform_points
 from levelsense.scene.columns import Scene
 
 _SAME = 0.0005  # of its diagonal: compression shifts vertices by less
@@ -27,9 +27,8 @@ def shape_of(scene: Scene, row: int) -> Shape:
         mesh, placed = scene.instances.meshes[instance], scene.instances.transforms[instance]
         start, stop = meshes.vertex_starts[mesh : mesh + 2]
         points.append(transform_points(placed, meshes.positions[start:stop]))
-        a, b, c = meshes.corners(mesh, placed).transpose(1, 0, 2)
-        area += float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum()) / 2
-    return Shape(np.concatenate(points), area, scene.pivot(row))
+        area += lengths(area_normals(*meshes.corners(mesh, placed).swapaxes(0, 1))).sum() / 2
+    return Shape(np.concatenate(points), float(area), scene.pivot(row))
 
 
 def way_back(old: Shape, new: Shape, slack: float) -> tuple[Array | None, float]:

@@ -71,7 +71,7 @@ class Divider:
 
     def _are_level(self, cells: Array) -> Array:
         hits = self.world.cast(self.lattice.points(cells), DOWN, only=self.shell)
-        return np.abs(self.solids.normals(hits)[:, 2]) > 0.999
+        return np.abs(self.solids.bodies.scene.normals_at(hits)[:, 2]) > 0.999
 
     def _built_ones(self, flights: Array) -> Array:
         """Without hillsides and the floors of caves, which climb as well but part no rooms."""
@@ -81,7 +81,11 @@ class Divider:
         ):
             sample = self.lattice.points(self.floors.cells[spots[rows[:: len(rows) // 200 + 1]]])
             if _is_rough(
-                np.abs(self.solids.normals(self.world.cast(sample, DOWN, only=self.shell))[:, 2])
+                np.abs(
+                    self.solids.bodies.scene.normals_at(
+                        self.world.cast(sample, DOWN, only=self.shell)
+                    )[:, 2]
+                )
             ):
                 flights[spots[rows]] = -1
         return flights
@@ -148,7 +152,7 @@ class Divider:
             return None  # the apron round a house, or an awning among houses
         is_solid = self._is_in_a_solid(eyes[0])
         hits = hits[hits["instance"] >= 0]
-        upness = np.abs(self.solids.normals(hits)[:, 2])
+        upness = np.abs(self.solids.bodies.scene.normals_at(hits)[:, 2])
         area, width = float(regions.areas[parts].sum()), regions.widths[parts].max()
         if len(hits) and _is_rough(upness):
             kind = "cave" if is_roofed else "yard"  # a clearing, among trees or rocks

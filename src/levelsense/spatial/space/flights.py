@@ -94,7 +94,7 @@ def _stairs(risers: Risers, metre: float) -> Iterator[Flight]:
 def _ramp(plan: "Plan", spots: Array) -> Iterator[Flight]:
     step, metre = plan.lattice.step, plan.metre
     hits = plan.world.cast(plan.lattice.points(plan.floors.cells[spots]), DOWN, only=plan.shell)
-    normals = plan.solids.normals(hits)
+    normals = plan.solids.bodies.scene.normals_at(hits)
     normals *= np.sign(normals[:, 2:])
     normal = np.median(normals, axis=0)
     is_on_it = lengths(normals - normal) < 0.02

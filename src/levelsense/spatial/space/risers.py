@@ -32,7 +32,7 @@ def risers_in(plan: "Plan") -> Risers:
     points = plan.lattice.points(plan.floors.cells)
     hits = plan.world.cast(points, DOWN, only=plan.shell)
     points[:, 2] -= np.minimum(hits["distance"], plan.lattice.step)
-    normals = plan.solids.normals(hits)
+    normals = plan.solids.bodies.scene.normals_at(hits)
     is_level = np.append(np.abs(normals[:, 2]) > np.cos(_MOST_TILT), False)
     gradients = -normals[:, :2] / np.where(is_level[:-1], normals[:, 2], 1)[:, None]
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from levelsense.arrays import Array, lengths, spread
+from levelsense.arrays import Array, spread
 from levelsense.catalog.natures import Nature, natures_of
 from levelsense.level.revision import Revision
 from levelsense.scene.columns import Layer
@@ -38,15 +38,6 @@ class Solids:
 
     def objects_in(self, box: Array) -> Array:
         return np.sort(self.bodies.around(box[None])[1])
-
-    def normals(self, hits: Array) -> Array:
-        """Unit vectors square to the triangles that were hit, on either side of them."""
-        scene = self.bodies.scene
-        corners = scene.meshes.positions[scene.meshes.triangles[hits["triangle"]]]
-        linear = scene.instances.transforms[hits["instance"], :, :3]
-        sides = (corners[:, 1:] - corners[:, :1]) @ linear.mT
-        normals = np.cross(sides[:, 0], sides[:, 1])
-        return normals / np.maximum(lengths(normals), 1e-300)[:, None]
 
     def are_glazed(self, instances: Array) -> bool:
         scene = self.bodies.scene

@@ -289,13 +289,15 @@ class Spaces:
         return result
 
     def nearest(self, point: Array, most_sites: int = 24) -> tuple[Space, float] | None:
-        best, gaps = None, box_gaps(self.sites.cores, np.stack([point, point]))
+        best: tuple[Space, float] | None = None
+        gaps = box_gaps(self.sites.cores, at := np.stack([point, point]))
         for index in np.argsort(gaps)[:most_sites].tolist():
             if best and gaps[index] > best[1]:
                 break
-            for space in self.site(index).spaces:
-                distance = float(box_gaps(space.room.box, np.stack([point, point])))
-                best = min(best or (space, distance), (space, distance), key=lambda each: each[1])
+            spaces = [(e, float(box_gaps(e.room.box, at))) for e in self.site(index).every_space]
+            # Telling a room from a void is slow, so it stops at the first room.
+            nearer = (each for each in spaces if not best or each[1] < best[1])
+            best = next((e for e in sorted(nearer, key=lambda e: e[1]) if e[0].is_listed), best)
         return best
 
     def sites_called(self, digits: str) -> Iterator[Site]:

@@ -91,8 +91,7 @@ def _candidates(scene: Scene, survey: Survey, is_land: Array) -> Array:
 
 def _are_open(meshes: Meshes) -> Array:
     """Whether each mesh's faces mostly look one way, as those of a solid cannot."""
-    a, b, c = (meshes.positions.take(each, axis=0) for each in meshes.triangles.T)
-    facing = np.add.reduceat(np.cross(b - a, c - a), meshes.triangle_starts[:-1])
+    facing = np.add.reduceat(meshes.area_normals(), meshes.triangle_starts[:-1])
     return np.linalg.norm(facing, axis=1) / 2 > 0.45 * meshes.areas
 
 

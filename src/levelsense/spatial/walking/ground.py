@@ -150,7 +150,7 @@ def _stands(
         np.diff(hits["distance"], prepend=0) > 0.9 * capsule.player.height
     )
     ray, hits = ray[has_room], hits[has_room]
-    slopes = np.degrees(np.arccos(np.abs(solids.normals(hits)[:, 2]).clip(max=1)))
+    slopes = np.degrees(np.arccos(np.abs(solids.bodies.scene.normals_at(hits)[:, 2]).clip(max=1)))
     kept = slopes <= capsule.player.slope + 0.1
     ray, hits, slopes = ray[kept], hits[kept], slopes[kept]
     feet, fits, rooms = _settled(capsule, origins[ray] + DOWN * hits["distance"][:, None], cell)

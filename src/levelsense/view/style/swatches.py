@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from levelsense.arrays import Array, determinants
+from levelsense.arrays import Array, area_normals, determinants, lengths
 from levelsense.geometry.kernel import kernel
 from levelsense.geometry.rays import HIT
 from levelsense.geometry.textures import Cutouts, is_cut_out
 from levelsense.level.revision import Revision
 from levelsense.level.textures import surfaces_of, textures_of
-from levelsense.scene.columns import Layer, Meshes
+from levelsense.scene.columns import Layer
+from levelsense.spatial.samples import running_areas
 from levelsense.view.surface import surface_at
 
 SAMPLES = 4096
@@ -33,10 +34,6 @@ class Swatches(NamedTuple):
         return self.colors[self.is_read].astype(float).clip(0, 1), weights / weights.sum()
 
 
-class _Areas(NamedTuple):
-    running: Array  # (triangles + 1,): the share of its mesh before each, plus the mesh's index
-
-
 def swatches_of(level: Revision, rows: Array) -> Swatches | None:
     """Over the surfaces of some objects, by area."""
     instances, meshes = level.scene.instances, level.scene.meshes
@@ -50,7 +47,7 @@ def swatches_of(level: Revision, rows: Array) -> Swatches | None:
         return None
     picked = np.searchsorted(running, (np.arange(SAMPLES) + 0.5) / SAMPLES * running[-1])
     shares, u, v = (np.arange(1, SAMPLES + 1)[:, None] * _STRIDES % 1).T
-    before = level.remembered(_Areas, lambda: _areas(meshes)).running
+    before = running_areas(level)
     hits = np.zeros(SAMPLES, HIT)
     hits["instance"] = drawn[picked]
     hits["triangle"] = np.searchsorted(before, instances.meshes[drawn[picked]] + shares) - 1
@@ -83,18 +80,7 @@ def swatches_at(level: Revision, hits: Array, weights: Array | float = 1.0) -> S
 
 
 def _doubled_areas(corners: Array) -> Array:
-    a, b, c = corners.transpose(1, 0, 2)
-    return np.linalg.norm(np.cross(b - a, c - a).astype(float), axis=1)
-
-
-def _areas(meshes: Meshes) -> _Areas:
-    areas, counts = (
-        _doubled_areas(meshes.positions[meshes.triangles]),
-        np.diff(meshes.triangle_starts),
-    )
-    areas += 1e-30
-    areas /= np.repeat(np.add.reduceat(areas, meshes.triangle_starts[:-1]), counts)
-    return _Areas(np.append(0, np.cumsum(areas)))
+    return lengths(area_normals(*corners.swapaxes(0, 1)).astype(float))
 
 
 @kernel
