@@ -50,8 +50,8 @@ def main(calls, clients, between, suffix, stdio, seed):
         print(*(f"{each:>13}" for each in _COLUMNS))
         started = time.monotonic()
         crowd = Crowd(level, calls, between, seed, watch).run(connections)
-    # The first third loads libraries and kernels.
-    warm, last, servers = samples[len(samples) // 3], samples[-1], clients if stdio else 1
+    # The first third loads libraries and kernels, and by the last call some servers have ended.
+    warm, last, servers = samples[len(samples) // 3], samples[-2], clients if stdio else 1
     grown = [key for key, slack in _SLACK.items() if last[key] > warm[key] + slack * servers]
     print(*crowd.faults[:10], sep="\n")
     print(f"{dict(crowd.verdicts)} in {time.monotonic() - started:.0f} s;", end=" ")
