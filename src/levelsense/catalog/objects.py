@@ -15,6 +15,7 @@ from levelsense.catalog.annotations import (
 )
 from levelsense.catalog.entries import Entry
 from levelsense.catalog.how import How
+from levelsense.catalog.lexicon import Role, lexicon
 from levelsense.catalog.matching import NameIndex
 from levelsense.catalog.meaning import Meanings
 from levelsense.catalog.query import Wanted, readings_of
@@ -22,6 +23,7 @@ from levelsense.catalog.reading import Term
 from levelsense.catalog.wearing import wearing
 from levelsense.scene.columns import Scene
 
+_SHAPES = ("plane", "cube", "block", "cylinder", "sphere")
 _SOURCES = {How.TAG: "tags", How.DESCRIPTION: "descriptions", How.MODEL_LABELLED: "model_labelled"}
 
 
@@ -77,6 +79,33 @@ class Catalog:
     def _are_untold(self) -> Array:
         """The assets whose names do not say what they are."""
         return self._are_nameless | ~self.names.senses.have_heads[: len(self._scene.assets)]
+
+    @cached_property
+    def are_plain_shapes(self) -> Array:
+        """The assets whose names say nothing, or only from which shape they were modelled."""
+        kinds, senses = lexicon().kinds, self.names.senses
+        shapes = [senses.just(kinds[each]) for each in _SHAPES if each in kinds]
+        return self._are_untold | np.any(shapes, axis=0)[: len(self._scene.assets)]
+
+    @cached_property
+    def are_nameless(self) -> Array:
+        """The assets that a tool named, and that no person has described."""
+        nameless = self._are_nameless.copy()
+        nameless[[asset for asset, each in self._descriptions.items() if not each.is_draft]] = False
+        return nameless
+
+    def known_by_material(self, query: str) -> Array:
+        """Objects that wear a material named after the thing, and whose own names do not say
+        otherwise: a wall that wears `Chest_Wood` is no chest, but terrain may be a mountain."""
+        readings = [] if "*" in query else readings_of(query, self.materials.reader)
+        kind = readings[0].head.kind if readings else None
+        if not kind or kind.is_attribute:
+            return np.empty(0, np.int64)
+        materials = self.materials.fitting(readings[0]) < How.MODIFIER
+        is_ground = self.names.senses.just(lexicon().kinds["ground"])[: len(self._scene.assets)]
+        may_be = self.are_plain_shapes | (is_ground & (kind.role <= Role.NATURAL))
+        rows = np.flatnonzero(may_be[self._scene.objects.assets] & materials.any())
+        return rows[wearing(self._scene, rows, materials)] if len(rows) else rows
 
     @cached_property
     def materials(self) -> NameIndex:

@@ -20,6 +20,7 @@ MEASURES = {
         ("y", "northernmost,northmost", "southernmost,southmost"),
         ("light", "brightest,best lit,lightest", "darkest,dimmest,worst lit"),
         ("clutter", "most cluttered,busiest,messiest,most crowded", "emptiest,least cluttered"),
+        ("triangles", "most triangles", "fewest triangles"),
     )
     for sign, words in ((1, most), (-1, least))
     for word in filter(None, words.split(","))
@@ -34,6 +35,20 @@ _OF = r"(?:(?:ones? )?of (?:all )?(?:the )?)?"
 _WORD = rf"(?P<word>{'|'.join(MEASURES)})"
 _CLOSEST = r"(?P<word>closest|nearest)"
 _MUTUALLY = r"(?:together|to (?:each other|one another))"
+_POLYGONS = r"(?:triangles?|tris?|poly(?:gon)?s?)(?: ?counts?)?"
+_COSTLY = (
+    rf"(?:(?P<least>fewest|least|lowest)|most|highest|largest|biggest)[ -]{_POLYGONS}"
+    r"|heaviest|most (?:detailed|complex)"
+)
+_BY_TRIANGLES = [
+    re.compile(_ASKING + form, re.IGNORECASE)
+    for form in (
+        rf"{_COUNT}(?:{_COSTLY})(?: {_OF}(?P<what>.+))?",
+        rf"{_COUNT}(?:(?P<what>.+?) )??(?:with|by|has|have|uses?|costs?|is|are) (?:the )?"
+        rf"(?:{_COSTLY}|(?<=by ){_POLYGONS})",
+    )
+]
+_ANY_MESH = re.compile(r"(?:mesh(?:es)?|(?:prop|asset|model)s?)", re.IGNORECASE)
 _FORMS = [
     re.compile(_ASKING + form, re.IGNORECASE)
     for form in (
@@ -54,6 +69,10 @@ class Superlative(NamedTuple):
     @property
     def is_of_pairs(self) -> bool:
         return self.word not in MEASURES
+
+    @property
+    def is_of_triangles(self) -> bool:
+        return self.word.endswith("triangles")
 
     @property
     def sign(self) -> int:
@@ -91,9 +110,19 @@ def box_measure(asked: Superlative, boxes: Array, sizes: Array) -> BoxMeasure | 
 
 def superlative_in(text: str) -> Superlative | None:
     text = " ".join(text.split()).rstrip("?.")
+    for form in _BY_TRIANGLES:
+        if found := form.fullmatch(text):
+            what = (
+                found["what"] if found["what"] and not _ANY_MESH.fullmatch(found["what"]) else "*"
+            )
+            word = "fewest triangles" if found["least"] else "most triangles"
+            return Superlative(word, what, _count_in(found))
     for form in _FORMS:
         if found := form.fullmatch(text):
-            said = (found.groupdict().get("count") or "").casefold()
-            count = NUMBERS.index(said) + 1 if said in NUMBERS else int(said or 0)
-            return Superlative(found["word"].casefold(), found["what"] or "*", count or None)
+            return Superlative(found["word"].casefold(), found["what"] or "*", _count_in(found))
     return None
+
+
+def _count_in(found: re.Match[str]) -> int | None:
+    said = (found.groupdict().get("count") or "").casefold()
+    return NUMBERS.index(said) + 1 if said in NUMBERS else int(said or 0) or None

@@ -9,12 +9,15 @@ from levelsense.catalog.how import How
 from levelsense.catalog.superlatives import Superlative
 from levelsense.errors import ArgumentError
 from levelsense.facts.ranking import Ranked, rank_objects, rank_sets
-from levelsense.facts.search import groups_called
+from levelsense.facts.triangles import rank_by_triangles
 from levelsense.level.revision import Revision
 from levelsense.places.called import objects_called
+from levelsense.places.loose import loosely_called, unnamed_buildings
 from levelsense.places.phrases import ANYTHING, Phrase
 from levelsense.places.questions import run_phrase
+from levelsense.places.remarks import remark
 from levelsense.places.resolve import Place, resolve
+from levelsense.places.traces import groups_called
 from levelsense.scene.handles import WHOLE_LEVEL
 from levelsense.spatial.extent import Part
 from levelsense.spatial.survey import survey_of
@@ -31,24 +34,39 @@ def find_extreme(
     called = objects_called(level, asked.what).things
     # A `Door_Handle` must not win as the smallest door.
     rows = called.rows[called.ways != How.MODIFIER]
-    if not phrase and (not len(rows) or asked.what.casefold().removesuffix("s") in _OF_SPACE):
+    is_of_boxes = not asked.is_of_triangles
+    if (
+        is_of_boxes
+        and not phrase
+        and (not len(rows) or asked.what.casefold().removesuffix("s") in _OF_SPACE)
+    ):
         from levelsense.facts.room_ranking import rank_spaces
 
         if found := rank_spaces(level, asked, place):
             return found
         if not len(rows) and (groups := _groups(level, asked.what, place)):
             return rank_sets(asked, groups)
-    if not len(rows):
+    if not len(rows) and not len(rows := _stand_ins(level, asked.what)):
         return None
     if place.handle != WHOLE_LEVEL:
         rows = np.intersect1d(rows, place.rows(level.scene), assume_unique=True)
-    if asked.what == ANYTHING:
+    if is_choosy := is_of_boxes and asked.what == ANYTHING:
         rows = rows[~np.isin(survey_of(level).parts[rows], (Part.GROUND, Part.BACKDROP))]
-    found = rank_objects(level, asked, _related(level, phrase, rows) if phrase else rows)
-    found.measure.rule += "; ground and sky are left out" * (asked.what == ANYTHING)
+    rank = rank_objects if is_of_boxes else rank_by_triangles
+    found = rank(level, asked, _related(level, phrase, rows) if phrase else rows)
+    found.measure.rule += "; ground and sky are left out" * is_choosy
     if phrase:
         found.what = f"{asked.what} {phrase.relation} {phrase.anchor}"
     return found
+
+
+def _stand_ins(level: Revision, what: str) -> Array:
+    if loose := loosely_called(level, what):
+        remark(loose.remark)
+        return loose.rows
+    if len(blocks := unnamed_buildings(level, what)):
+        remark(f"nothing is called {what!r}, so this ranks unnamed blocks of that size")
+    return np.sort(blocks)
 
 
 def find_by_shape(level: Revision, what: str, place: Place) -> Ranked | None:

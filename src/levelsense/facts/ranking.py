@@ -22,6 +22,7 @@ class Rank(Struct, kw_only=True):
     value: float
     size: Point | None = None
     other: str | None = None  # of a pair
+    copies: int | None = None  # of an asset, which the value counts together
 
 
 class Measure(Struct):

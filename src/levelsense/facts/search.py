@@ -6,14 +6,17 @@ from msgspec import Struct
 from levelsense.arrays import Array, Point, group_rows, top
 from levelsense.catalog.how import How
 from levelsense.catalog.matching import NameIndex
+from levelsense.catalog.query import readings_of
 from levelsense.facts.inventory import AssetCount, Named, asset_listing
 from levelsense.facts.leads import leads_for
 from levelsense.facts.listing import Listing
 from levelsense.facts.things import FixtureDetail, Placed, corners, fixture_listing, placed_fields
-from levelsense.level.descriptions import Descriptions, descriptions_of
+from levelsense.level.descriptions import descriptions_of
 from levelsense.level.revision import Revision
 from levelsense.places.called import Called, catalog_of, objects_called
+from levelsense.places.loose import shortened, unnamed_buildings
 from levelsense.places.resolve import Place
+from levelsense.places.traces import groups_called, groups_holding, indexes_of, with_parts_called
 from levelsense.scene.columns import Scene
 from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL, Handles
@@ -72,26 +75,26 @@ class Found(Struct, kw_only=True):
     not_loaded: Named
     not_drawn: Named
     materials: Named
+    wearing: Named  # objects that only such a material says are the thing
+    blocks: Named  # unnamed, and of a building's size, where one is asked for
+    head: tuple[str, int] | None  # the last noun and its count, where the words together have none
+    are_flights: bool  # stairs or ramps, whose box is not their climb
     similar: dict[str, int]  # assets, with their objects in the region
     similar_described: list[Described]  # those of them that have a description
     enrichment: list[str]  # the sources of meaning that were used
     searched: Searched
 
 
-class _Indexes:
-    def __init__(self, scene: Scene) -> None:
-        labels = enumerate(scene.fixtures)
-        self.fixtures = NameIndex(
-            [f"{scene.sites.handles.name(i)} [{f.type} {f.kind}]" for i, f in labels]
-        )
-        self.lost = NameIndex([each.name for each in scene.skipped if each.kind == "geometry"])
-        self.undrawn = NameIndex([name for names in scene.undrawn.values() for name in names])
+class FoundEach(Struct):
+    """Of a list, such as `bats and mushrooms`."""
+
+    kinds: list[Found]
 
 
 def search(level: Revision, what: str, place: Place, limit: int | None) -> Found:
     scene, survey, catalog = level.scene, survey_of(level), catalog_of(level)
     objects, sites = scene.objects, scene.sites.handles
-    indexes = level.remembered(_Indexes, lambda: _Indexes(scene))
+    indexes = indexes_of(level)
     is_whole, inside = place.handle == WHOLE_LEVEL, place.rows(scene)
 
     def names_in(index: NameIndex) -> Named:
@@ -116,7 +119,13 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
     pieces = here(_without(wholes, called))
     unmatched = np.where(counts + asides, 0, present)
     unmatched[objects.assets[pieces]] = 0
-    leads = leads_for(level, what, unmatched, widely=is_unknown)
+    worn = here(catalog.known_by_material(what)) if is_unknown else rows[:0]
+    blocks = unnamed_buildings(level, what) if is_unknown else rows[:0]
+    blocks = blocks if is_whole else blocks[np.isin(blocks, inside)]
+    leads = leads_for(level, what, unmatched, widely=is_unknown and not (len(worn) or len(blocks)))
+    short = shortened(level, what)
+    # Where the lost and the undrawn would be is not known, and `*` fits them all.
+    is_all_of_a_part = what == "*" and not is_whole
     ways = matched_ways(level, called, rows)
     descriptions = descriptions_of(level)
     drawn_on = [f"{way.how}s" for way in ways if way.how in ("tag", "material", "group")]
@@ -144,12 +153,12 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
         },
         namesakes_total=len(others),
         similar_fixtures=_named(sites, np.setdiff1d(by_last_word, fixtures)),
-        groups=_named(sites, groups),
+        groups=_named(sites, groups if is_whole else groups_holding(scene, groups, inside)),
         with_such_parts=_NOTHING
         if len(rows)
-        else _named(objects.handles, _with_parts(level, what, inside)),
-        not_loaded=names_in(indexes.lost),
-        not_drawn=_NOTHING if len(rows) else names_in(indexes.undrawn),
+        else _named(objects.handles, here(with_parts_called(level, what))),
+        not_loaded=_NOTHING if is_all_of_a_part else names_in(indexes.lost),
+        not_drawn=_NOTHING if len(rows) or is_all_of_a_part else names_in(indexes.undrawn),
         similar=leads.similar,
         similar_described=[
             Described(name=name, **descriptions.fields(asset))
@@ -158,11 +167,15 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
         ],
         enrichment=list(dict.fromkeys(leads.sources + drawn_on)),
         materials=_NOTHING if len(rows) else names_in(catalog.materials),
+        wearing=_named(objects.handles, worn),
+        blocks=_named(objects.handles, blocks),
+        head=short and (short.head, len(here(objects_called(level, short.head).things.rows))),
+        are_flights=len(rows) > 0 and _is_a_flight(level, what),
         searched=Searched(
             objects=len(inside),
             assets=int(np.count_nonzero(present)),
             kinds=[] if len(rows) else _kinds(level, present),
-            nameless=int(present[_untold(scene, descriptions)].sum()),
+            nameless=int(present[catalog.are_nameless].sum()),
             text_model=leads.shortfall,
         ),
     )
@@ -170,13 +183,6 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
 
 def _without(called: Called, some: Called) -> Array:
     return called.rows[:0] if some is called else np.setdiff1d(called.rows, some.rows, True)
-
-
-def groups_called(level: Revision, what: str) -> Array:
-    """As rows of the scene's sites."""
-    names = level.scene.sites.handles.name_ids
-    sites = np.flatnonzero(np.isin(names, catalog_of(level).sites.matching(what)))
-    return sites[sites >= len(level.scene.fixtures)]
 
 
 def match_listing(scene: Scene, called: Called, rows: Array) -> Listing[Match]:
@@ -209,11 +215,9 @@ def _side(positions: Array, rows: Array, box: Array) -> str | None:
     return compass_point(middle) if is_aside else None
 
 
-def _untold(scene: Scene, descriptions: Descriptions) -> Array:
-    """The nameless assets that no person has described."""
-    untold = np.array([asset.is_nameless for asset in scene.assets], bool)
-    untold[[asset for asset, entry in descriptions.by_asset.items() if not entry.is_draft]] = False
-    return untold
+def _is_a_flight(level: Revision, what: str) -> bool:
+    heads = [each.head.kind for each in readings_of(what, catalog_of(level).names.reader)[:1]]
+    return any(each.name in ("stairs", "ramp") for head in heads if head for each in head.wider)
 
 
 def _named(handles: Handles, rows: Array) -> Named:
@@ -224,23 +228,3 @@ def _kinds(level: Revision, counts: Array) -> list[str]:
     survey = survey_of(level)
     totals = np.bincount(survey.families, counts)
     return [survey.family_names[each] for each in top(totals, _MOST_KINDS) if totals[each]]
-
-
-class _Parts:
-    """The meshes that hang below their object's own node."""
-
-    def __init__(self, scene: Scene) -> None:
-        instances = scene.instances
-        owned = np.arange(scene.objects.instance_starts[-1])
-        self.instances = owned[
-            instances.nodes[owned] != scene.objects.nodes[instances.objects[owned]]
-        ]
-        self.nodes = np.unique(instances.nodes[self.instances])
-        self.index = NameIndex([scene.nodes.names[node] for node in self.nodes.tolist()])
-
-
-def _with_parts(level: Revision, what: str, inside: Array) -> Array:
-    instances, parts = level.scene.instances, level.remembered(_Parts, lambda: _Parts(level.scene))
-    named = np.isin(instances.nodes[parts.instances], parts.nodes[parts.index.matching(what)])
-    owners = np.unique(instances.objects[parts.instances[named]])
-    return owners[np.isin(owners, inside)]

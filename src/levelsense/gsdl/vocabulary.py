@@ -92,4 +92,13 @@ PREDICATES = {
 }
 
 WARNINGS = ("unit_doubt", "incomplete", "stale")
-HEADERS = ("project", "asset_classes", "enrichment", "frame", "time", "ambiguous", *WARNINGS)
+HEADERS = (
+    "project",
+    "asset_classes",
+    "enrichment",
+    "frame",
+    "time",
+    "ambiguous",
+    "taken",
+    *WARNINGS,
+)

@@ -15,6 +15,8 @@ _SUBJECT = "matches"
 def _evidence(measure: Measure, rank: Rank) -> Fields:
     if measure.name == "light":
         amount = Number(rank.value, is_estimate=True)
+    elif measure.name == "triangles":
+        amount = Number(int(rank.value))
     elif measure.name == "area":
         amount = Number(rank.value, int(rank.value < 10), "m²", is_estimate=True)
     elif measure.unit == "m":
@@ -22,7 +24,8 @@ def _evidence(measure: Measure, rank: Rank) -> Fields:
     else:
         amount = measures.significant(rank.value, 3, measure.unit)
     size = measures.size(rank.size) if rank.size and not rank.other else None
-    return fields(**{measure.name: amount}, to=rank.other, size=size)
+    copies = Number(rank.copies) if rank.copies else None
+    return fields(**{measure.name: amount}, to=rank.other, size=size, copies=copies)
 
 
 def _row(measure: Measure, rank: Rank) -> list[Line]:

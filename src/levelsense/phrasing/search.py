@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from levelsense.facts.search import Found, Way
+from levelsense.facts.inventory import Named
+from levelsense.facts.search import Found, FoundEach, Way
 from levelsense.facts.things import Placed
 from levelsense.gsdl.document import Document, Line, say
 from levelsense.gsdl.values import Names, Number, Portion, Text, Value, fields
 from levelsense.phrasing import measures
-from levelsense.phrasing.paging import Request, page_of, usual_rows
+from levelsense.phrasing.paging import Request, page_of, shortened, usual_rows
 from levelsense.phrasing.things import fixture_line, means_line
 
 _SUBJECT = "matches"
@@ -59,6 +60,8 @@ def _not_counted(found: Found) -> list[Line]:
     others = (
         ("groups", found.groups, "groups of objects have this name; expand opens one"),
         ("parts", found.with_such_parts, "objects have a part of this name"),
+        ("similar", found.wearing, "have no name that says so, but wear a material of this name"),
+        ("similar", found.blocks, "unnamed blocks of a building's size, the largest first"),
         ("skipped", found.not_loaded, "in the file, but not loaded"),
         ("not_drawn", found.not_drawn, "hidden meshes, colliders or spare LODs"),
     )
@@ -74,6 +77,9 @@ def _not_counted(found: Found) -> list[Line]:
 
 def _leads(found: Found) -> list[Line]:
     lines: list[Line] = []
+    if found.head and found.head[1]:
+        words = f"{found.head[0]!r} alone; nothing says that the other words fit any"
+        lines.append(say(_SUBJECT, "similar", Number(found.head[1]), Text(words)))
     if found.similar:
         lines.append(say(_SUBJECT, "similar", measures.tally(found.similar), Text("not counted")))
     if (alike := found.similar_fixtures).count:
@@ -145,6 +151,11 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
     essential: list[Line] = [say(_SUBJECT, "count", Number(found.total), asked), *others]
     lines = [*matched_lines(_SUBJECT, found.matched), *_leads(found), *_meanings(found)]
     lines += (by_shape := _by_shape(found, request))
+    if found.are_flights:
+        call = request.call("describe_region", channels="spaces")
+        lines.append(
+            say(_SUBJECT, "next", Text(f"span is not the climb; {call} has rise and slope"))
+        )
     if found.total:
         held = {asset.name: asset.count for asset in found.assets.first(_MOST_ASSETS)}
         cut = Portion(sum(held.values()), found.total)
@@ -194,3 +205,23 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
     cut_line = say(_SUBJECT, "cut", Text("the rest is over the budget"))
     yield Document([*essential, *matched_lines(_SUBJECT, found.matched), cut_line])
     yield Document([*essential, cut_line])
+
+
+def phrase_each(found: FoundEach, request: Request) -> Iterator[Document]:
+    counts, lines = list[Line](), list[Line]()
+    for kind in found.kinds:
+        asked = fields(
+            what=measures.prose(kind.what, 40),
+            elsewhere=Number(kind.elsewhere) if kind.elsewhere else None,
+        )
+        names = [each.handle for each in kind.matches.first(_MOST_FIXTURES)]
+        counts.append(say(_SUBJECT, "count", Number(kind.total), asked))
+        lines.append(counts[-1])
+        if names:
+            lines.append(say(_SUBJECT, "holds", *measures.some(Named(kind.total, names))))
+        lines += matched_lines(_SUBJECT, [way for way in kind.matched if way.how != "name"])
+        lines += (others := _not_counted(kind))
+        if not (kind.total or kind.elsewhere or others):
+            lines += _by_shape(kind, request) or [say(_SUBJECT, "none", Text(_evidence(kind)))]
+    yield Document(lines)
+    yield from shortened(_SUBJECT, [*counts, say(_SUBJECT, "cut", Text("ask of one for more"))])

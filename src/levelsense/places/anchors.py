@@ -9,9 +9,12 @@ from levelsense.catalog.natures import Nature, natures_of
 from levelsense.catalog.words import words_of
 from levelsense.errors import ArgumentError
 from levelsense.level.revision import Revision
-from levelsense.places.called import catalog_of, objects_called
+from levelsense.places.called import objects_called
+from levelsense.places.loose import loosely_called, shortened
 from levelsense.places.phrases import Phrase, parse_phrase
+from levelsense.places.remarks import remark
 from levelsense.places.resolve import Place, look_up, resolve
+from levelsense.places.traces import groups_called, members_of_group
 from levelsense.places.words import ARTICLE, PLAIN_WORDS, one_thing
 from levelsense.spatial.bodies import bodies_of
 from levelsense.spatial.relations.anchors import Anchor
@@ -61,9 +64,18 @@ def _by_words(level: Revision, words: str) -> Anchor | None:
     if len(rows):
         return Anchor(bodies, rows, is_one_thing=len(rows) == 1)
     if not (sets := _groups_called(level, words)):
-        return None
+        return _loosely(level, words)
     rows = np.unique(np.concatenate(sets))
     return Anchor(bodies, rows, is_one_thing=len(sets) == 1, sets=tuple(sets))
+
+
+def _loosely(level: Revision, words: str) -> Anchor | None:
+    if not (loose := loosely_called(level, words)):
+        return None
+    remark(loose.remark)
+    if (short := shortened(level, words)) and short.is_safe:
+        return _by_words(level, short.head)
+    return Anchor(bodies_of(level), loose.rows, is_one_thing=len(loose.rows) == 1)
 
 
 def _is_built_of(level: Revision, rows: Array) -> bool:
@@ -74,14 +86,7 @@ def _is_built_of(level: Revision, rows: Array) -> bool:
 
 
 def _groups_called(level: Revision, words: str) -> list[Array]:
-    scene = level.scene
-    sites = np.flatnonzero(
-        np.isin(scene.sites.handles.name_ids, catalog_of(level).sites.matching(words))
-    )
-    sites = sites[sites >= len(scene.fixtures)]
+    sites = groups_called(level, words)
     if len(sites) > _MOST_GROUPS:
         raise ArgumentError(f"{len(sites)} groups are called {words!r}; give the handle of one")
-    return [
-        np.flatnonzero(scene.nodes.below(scene.sites.nodes[site])[scene.objects.nodes])
-        for site in sites
-    ]
+    return [members_of_group(level.scene, site) for site in sites]

@@ -53,6 +53,11 @@ def objects_called(level: Revision, what: str) -> Called:
     return _memory_of(level).called(what.strip())
 
 
+def is_plainly_called(level: Revision, what: str) -> bool:
+    """An `Exit_Sign` bears the word, and is no exit."""
+    return bool((objects_called(level, what).ways < How.MODIFIER).any())
+
+
 class _Latest(dict[Descriptions, "_Memory"]):
     """What was worked out under the descriptions as they last were."""
 

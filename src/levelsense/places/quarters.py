@@ -7,8 +7,8 @@ import numpy as np
 from levelsense.level.revision import Revision
 from levelsense.places.resolve import Place, look_up, resolve, whole_level
 from levelsense.places.spelling import spell_box
+from levelsense.places.whole import LEVEL
 
-_LEVEL = re.compile(r"(?:the|this)\s+(?:(?:whole|entire)\s+)?(?:level|map|scene|world)", re.I)
 _SIDE = re.compile(
     r"(?:the\s+)?(?=north|south|east|west)(?P<y>north|south)?[ _-]?(?P<x>east|west)?(?:ern)?"
     r"(?:\s+(?:part|half|side|end|quarter|corner|area))?(?:\s+of\s+(?P<whole>.+))?",
@@ -18,11 +18,11 @@ _SIDE = re.compile(
 
 def part_of_level(level: Revision, text: str) -> Place | None:
     """A side is a half, and one such as the north-east a quarter."""
-    if _LEVEL.fullmatch(text):
+    if " " in text and LEVEL.fullmatch(text):  # a word alone may be a name
         return whole_level(level)
     if not (side := _SIDE.fullmatch(text)) or look_up(level, text):
         return None
-    is_of_level = not side["whole"] or _LEVEL.fullmatch(side["whole"])
+    is_of_level = not side["whole"] or LEVEL.fullmatch(side["whole"])
     whole = whole_level(level) if is_of_level else resolve(level, side["whole"])
     box = np.stack([np.floor(whole.box[0] * 10), np.ceil(whole.box[1] * 10)]) / 10
     box[:, 2] = -np.inf, np.inf

@@ -1,5 +1,6 @@
-"""The one reader of every argument that names a place or a thing. It never guesses."""
+"""The one reader of every argument that names a place or a thing. It never guesses unsaid."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from levelsense.level.notes import notes_of
 from levelsense.level.revision import Revision
 from levelsense.notes.records import plain_name
 from levelsense.places.editor import SELECTION, VIEW, in_editor
+from levelsense.places.entrances import as_entrance
 from levelsense.places.measured import (
     members_of_assembly,
     members_of_cluster,
@@ -20,7 +22,8 @@ from levelsense.places.place import POINT_RADIUS, Place, at_point, inside, of_se
 from levelsense.places.spelling import parse_coordinates, spell_box
 from levelsense.places.spots import box_of, thing_of
 from levelsense.places.unknown import unknown
-from levelsense.places.words import ARTICLE, by_words
+from levelsense.places.whole import as_whole_level
+from levelsense.places.words import ARTICLE, by_words, one_thing
 from levelsense.scene.handles import FIELD, SOME_REGION, WHOLE_LEVEL
 from levelsense.spatial.layout import lay_out
 from levelsense.spatial.set_handles import ASSEMBLY, parse_set_handle
@@ -61,9 +64,22 @@ def resolve(level: Revision, text: str) -> Place:
     words = _bare(text)
     if article := ARTICLE.match(words):
         return resolve(level, words[article.end() :])
-    if place := by_words(level, words):
+    if place := as_whole_level(level, words) or as_entrance(level, words) or by_words(level, words):
         return place
+    _refuse_several(level, words)
     raise unknown(level, words)
+
+
+def _refuse_several(level: Revision, text: str) -> None:
+    parts = re.split(r"\s*[,;]\s*(?:and )?| and ", text)
+    if 1 < len(parts) <= _MOST_NESTED and all(
+        each[:1].isalpha() and (in_the_level(level, each) or one_thing(level, each).size)
+        for each in map(_bare, parts)
+    ):
+        raise ArgumentError(
+            f"{text!r} is {len(parts)} places, and this takes one. Ask of each in turn; "
+            f"relate a={parts[0]} b={parts[1]} measures between two"
+        )
 
 
 def look_up(level: Revision, text: str) -> Place | None:

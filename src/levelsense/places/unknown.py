@@ -1,17 +1,20 @@
 """The refusal of a name that is no one place, with places that can be given in its stead."""
 
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from levelsense.arrays import Array, box_around
+from levelsense.catalog.query import is_copied_name
 from levelsense.catalog.similar import similar_names
 from levelsense.catalog.superlatives import superlative_in
 from levelsense.errors import ArgumentError, nearest
 from levelsense.gsdl.values import encode
 from levelsense.level.revision import Revision
 from levelsense.places.called import catalog_of, objects_called
+from levelsense.places.loose import loosely_called, shortened
 from levelsense.places.spelling import spell_box
+from levelsense.places.traces import groups_called, indexes_of, with_parts_called
 
 _MOST = 5
 
@@ -34,14 +37,52 @@ def unknown(level: Revision, text: str) -> ArgumentError:
         )
     if superlative_in(text):
         return ArgumentError(f"{text!r} is no name; find what={text!r} gives the handle to use")
+    if loose := loosely_called(level, text):
+        return ArgumentError(f"{loose.remark}; give one handle: {_choices(level, loose.rows)}")
+    if short := shortened(level, text):
+        rows = objects_called(level, short.head).things.rows
+        return ArgumentError(
+            f"nothing is called {text!r}; {short.head!r} alone counts {len(rows)}, and nothing "
+            f"says that any is {short.dropped!r}: {_choices(level, rows)}"
+        )
     names = nearest(text, chain(scene.objects.handles.names, scene.sites.handles.names), 0.65)
-    if near := list(dict.fromkeys([*names, *_like(level, text)]))[:_MOST]:
-        advice = f"the nearest names are {', '.join(map(encode, near))}"
+    near = ", ".join(map(encode, list(dict.fromkeys([*names, *_like(level, text)]))[:_MOST]))
+    advice = f"the nearest names are {near}" if near else "no name is near it"
+    if is_copied_name(text) or not text.strip():
+        rest = "find searches by word; a place can also be a point x,y,z or a box x0..x1,y0..y1"
     else:
-        advice = "no name is near it"
-    return ArgumentError(
-        f"nothing is called {text!r}; {advice}. "
-        "find searches by word; a place can also be a point x,y,z or a box x0..x1,y0..y1"
+        rest = _traces(level, text) or _absence(level)
+    return ArgumentError(f"nothing is called {text!r}; {advice}. {rest}")
+
+
+def _traces(level: Revision, text: str) -> str | None:
+    """What `find` would list, though it counts no object."""
+    scene, indexes = level.scene, indexes_of(level)
+    sites = [*indexes.fixtures.matching(text), *groups_called(level, text)]
+    traces = {
+        "Groups or things without pixels bear the word": map(scene.sites.handles.handle, sites),
+        "These have a part called so": map(
+            scene.objects.handles.handle, with_parts_called(level, text)
+        ),
+        "In the file, but not loaded or not drawn": (
+            index.names[each]
+            for index in (indexes.lost, indexes.undrawn)
+            for each in index.matching(text)
+        ),
+    }
+    for sort, names in traces.items():
+        if some := ", ".join(map(encode, islice(names, _MOST))):
+            return f"{sort}: {some}"
+    return None
+
+
+def _absence(level: Revision) -> str:
+    """As much as `find` would say, so that it need not be asked."""
+    objects = level.scene.objects
+    nameless = np.count_nonzero(catalog_of(level).are_nameless[objects.assets])
+    return (
+        f"find counts 0 too: names, synonyms and tags of all {len(objects)} objects were searched, "
+        "not shapes" + f"; {nameless} have no telling name" * bool(nameless)
     )
 
 

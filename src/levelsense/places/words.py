@@ -10,7 +10,9 @@ from levelsense.errors import ArgumentError
 from levelsense.gsdl.values import encode
 from levelsense.level.revision import Revision
 from levelsense.places.called import objects_called
+from levelsense.places.loose import loosely_called, shortened
 from levelsense.places.place import Place, of_object, of_set
+from levelsense.places.remarks import remark
 
 ARTICLE = re.compile(r"(?:an?|the|some|any|two|both)\s+(?:two\s+)?", re.IGNORECASE)
 PLAIN_WORDS = re.compile(r"[a-z ]+")
@@ -28,7 +30,19 @@ def by_words(level: Revision, text: str) -> Place | None:
         return None
     if len(rows := one_thing(level, text)):
         return of_object(scene, int(rows[0])) if len(rows) == 1 else of_set(scene, text, rows)
-    return _utmost(level, text)
+    return _utmost(level, text) or _loosely(level, text)
+
+
+def _loosely(level: Revision, text: str) -> Place | None:
+    if not (loose := loosely_called(level, text)):
+        return None
+    short = shortened(level, text)
+    rows = one_thing(level, short.head) if short and short.is_safe else loose.rows
+    if not len(rows) or (len(rows) > 1 and not (short and short.is_safe)):
+        return None
+    remark(loose.remark)
+    scene = level.scene
+    return of_object(scene, int(rows[0])) if len(rows) == 1 else of_set(scene, text, rows)
 
 
 def one_thing(level: Revision, words: str) -> Array:

@@ -10,18 +10,21 @@ from levelsense.errors import ArgumentError
 from levelsense.facts.extremes import find_by_shape, find_extreme
 from levelsense.facts.ranking import Ranked
 from levelsense.facts.related import FoundRelated, search_related
-from levelsense.facts.search import Found, search
+from levelsense.facts.search import Found, FoundEach, search
 from levelsense.gsdl.budget import DEFAULT_BUDGET
 from levelsense.gsdl.document import Document
 from levelsense.level.revision import Revision
 from levelsense.phrasing.paging import Request
 from levelsense.phrasing.ranking import phrase_ranked
 from levelsense.phrasing.related import phrase_related
-from levelsense.phrasing.search import phrase_found
+from levelsense.phrasing.search import phrase_each, phrase_found
 from levelsense.places.anchors import phrase_in
 from levelsense.places.called import objects_called
+from levelsense.places.loose import shortened
 from levelsense.places.phrases import ANCHOR_IS, Phrase, relation_called, subject_of
+from levelsense.places.remarks import remark
 from levelsense.places.resolve import resolve_region
+from levelsense.places.traces import groups_called, indexes_of
 from levelsense.tools.arguments import Characters, Page, Radius, Where
 from levelsense.tools.declaration import tool
 
@@ -35,7 +38,12 @@ _FAULT = re.compile(
 )
 
 
-def _phrase(found: Found | FoundRelated | Ranked, request: Request) -> Iterator[Document]:
+Answered = Found | FoundEach | FoundRelated | Ranked
+
+
+def _phrase(found: Answered, request: Request) -> Iterator[Document]:
+    if isinstance(found, FoundEach):
+        return phrase_each(found, request)
     if isinstance(found, Ranked):
         return phrase_ranked(found, request)
     return (
@@ -57,7 +65,7 @@ def find(
     radius: Radius = None,
     budget: Characters = DEFAULT_BUDGET,
     page: Page = 1,
-) -> Found | FoundRelated | Ranked:
+) -> Answered:
     """Count and locate things by name or relation: how many crates, is there a car, what is on
     the desk."""
     place, what = resolve_region(level, region, radius), what.strip()
@@ -65,6 +73,10 @@ def find(
         what, relation = best.what, None if best.word == (relation or "").casefold() else relation
     phrase = _asked(level, what, relation, anchor, within)
     subject = phrase.what if phrase else _subject(level, what)
+    if (short := shortened(level, subject)) and short.is_safe and not _has_traces(level, subject):
+        remark(short.remark)
+        subject = short.head
+        phrase = phrase and phrase._replace(what=subject)
     if best:
         best = best._replace(what=subject, limit=limit or best.limit)
         if ranked := find_extreme(level, best, place, phrase):
@@ -77,7 +89,12 @@ def find(
         if not phrase and (shapes := find_by_shape(level, subject, place)):
             return shapes
         _refuse_faults(subject)
-        _refuse_lists(level, subject)
+        if kinds := _listed(level, subject):
+            if phrase or best:
+                raise ArgumentError(
+                    f"ask that of one kind at a time: {', '.join(map(repr, kinds))}"
+                )
+            return FoundEach([search(level, each, place, limit) for each in kinds])
     elif phrase:
         raise ArgumentError(
             f"relations are measured on objects, and {phrase.what!r} names only groups or things "
@@ -137,13 +154,17 @@ def _refuse_faults(words: str) -> None:
         )
 
 
-def _refuse_lists(level: Revision, words: str) -> None:
+def _listed(level: Revision, words: str) -> list[str]:
     """Nothing is called `barrels and crates`, and yet their count is not 0."""
-    kinds = [*filter(None, re.split(r",? (?:and|or|&) |\s*[,;]\s*", words))][:_MOST_KINDS]
-    counts = {each: len(objects_called(level, each).things.rows) for each in kinds}
-    if len(counts) > 1 and any(counts.values()):
-        told = ", ".join(f"{each!r} counts {count}" for each, count in counts.items())
-        raise ArgumentError(f"find takes one kind at a time. In the whole level, {told}")
+    kinds = [*dict.fromkeys(filter(None, re.split(r",? (?:and|or|&) |\s*[,;]\s*", words)))]
+    if len(kinds) > _MOST_KINDS:
+        raise ArgumentError(f"find takes {_MOST_KINDS} kinds at a time")
+    is_any = any(len(objects_called(level, e).rows) or _has_traces(level, e) for e in kinds)
+    return kinds if len(kinds) > 1 and is_any else []
+
+
+def _has_traces(level: Revision, words: str) -> bool:
+    return bool(len(groups_called(level, words)) or indexes_of(level).fixtures.matching(words))
 
 
 def _subject(level: Revision, what: str) -> str:

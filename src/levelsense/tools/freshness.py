@@ -12,6 +12,7 @@ from levelsense.facts.status import blind_spots, cautions_of
 from levelsense.level.mirror import Mirror
 from levelsense.level.moments import parse_time
 from levelsense.level.revision import Revision
+from levelsense.places.remarks import remarks_kept
 from levelsense.places.scope import EVERYWHERE, Scope, ambiguity, scope_of
 from levelsense.store.owners import looked_up_once
 
@@ -31,8 +32,11 @@ def answering(
             level = mirror.revision(refine=level.editor.native_box(scope.ground))
     try:
         moment = {"time": level.moment.label} if level.moment else {}
-        with looked_up_once():
-            yield level, moment | cautions_of(level, scope) | ambiguity(level, arguments)
+        with looked_up_once(), remarks_kept() as remarks:
+            cautions = moment | cautions_of(level, scope) | ambiguity(level, arguments)
+            yield level, cautions
+            if remarks:
+                cautions["taken"] = "; ".join(remarks)
     except ArgumentError as error:
         # That a thing is not there is an answer too, and is as doubtful as any other.
         if doubts := [each for each in (level.staleness, blind_spots(level, EVERYWHERE)) if each]:

@@ -6,7 +6,8 @@ from levelsense.errors import ArgumentError
 from levelsense.facts.relation import Relation, relation_between
 from levelsense.level.revision import Revision
 from levelsense.phrasing.relation import phrase_relation
-from levelsense.places.resolve import resolve
+from levelsense.places.resolve import Place, resolve
+from levelsense.places.sets import is_compact_from, together
 from levelsense.tools.declaration import tool
 
 
@@ -18,12 +19,16 @@ def relate(
 ) -> Relation:
     """What a is to b: distance, direction, height; on, inside, beside, facing, touching; whether
     a sees b, and what blocks it."""
-    places, faults = [], []
-    for text in a, b:  # both, so that one more call is enough
+    places, faults = list[Place | None](), dict[int, str]()
+    for at, text in enumerate((a, b)):  # both, so that one more call is enough
         try:
             places.append(resolve(level, text))
         except ArgumentError as error:
-            faults.append(str(error))
-    if faults:
-        raise ArgumentError(". Also, ".join(dict.fromkeys(faults)))
-    return relation_between(level, *places)
+            places.append(together(level, text))
+            faults[at] = str(error)
+    first, second = places
+    if first and second:
+        pair = first, second
+        if all(is_compact_from(pair[at], pair[1 - at]) for at in faults):
+            return relation_between(level, first, second)
+    raise ArgumentError(". Also, ".join(dict.fromkeys(faults.values())))
