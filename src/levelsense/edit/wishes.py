@@ -6,6 +6,7 @@ from typing import NamedTuple
 from levelsense.errors import ArgumentError, nearest
 from levelsense.level.revision import Revision
 from levelsense.places.phrases import WORDINGS
+from levelsense.places.remarks import strictly
 from levelsense.places.resolve import Place, look_up, resolve
 
 _WITH_AN_ANCHOR = ("on", "inside", "beside", "against", "facing", "seated")
@@ -31,7 +32,8 @@ class Wish(NamedTuple):
 def read_wish(
     level: Revision, thing: str, words: str | None, anchor: str | None, is_a_copy: bool
 ) -> Wish:
-    subject = resolve(level, thing)
+    with strictly():
+        subject = resolve(level, thing)
     relation = _relation(words) if words else "on" if anchor else ""
     if subject.focus:  # only a finding has one
         if relation not in ("", "fix") or anchor or is_a_copy:
@@ -51,7 +53,8 @@ def read_wish(
         relation = "on"
     if relation in _WITH_AN_ANCHOR and not anchor:
         raise ArgumentError(f"{relation} needs an anchor: the thing to place it by")
-    return Wish(subject, relation, resolve(level, anchor) if anchor else None)
+    with strictly():
+        return Wish(subject, relation, resolve(level, anchor) if anchor else None)
 
 
 def _relation(words: str) -> str:

@@ -124,6 +124,8 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
     blocks = blocks if is_whole else blocks[np.isin(blocks, inside)]
     leads = leads_for(level, what, unmatched, widely=is_unknown and not (len(worn) or len(blocks)))
     short = shortened(level, what)
+    if not is_whole:
+        groups = groups[:0] if what == "*" else groups_holding(scene, groups, inside)
     # Where the lost and the undrawn would be is not known, and `*` fits them all.
     is_all_of_a_part = what == "*" and not is_whole
     ways = matched_ways(level, called, rows)
@@ -153,7 +155,7 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
         },
         namesakes_total=len(others),
         similar_fixtures=_named(sites, np.setdiff1d(by_last_word, fixtures)),
-        groups=_named(sites, groups if is_whole else groups_holding(scene, groups, inside)),
+        groups=_named(sites, groups),
         with_such_parts=_NOTHING
         if len(rows)
         else _named(objects.handles, here(with_parts_called(level, what))),

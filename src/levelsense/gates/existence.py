@@ -10,6 +10,7 @@ from levelsense.level.revision import Revision
 from levelsense.places.called import objects_called
 from levelsense.places.phrases import Phrase
 from levelsense.places.questions import run_phrase
+from levelsense.places.remarks import strictly
 from levelsense.places.resolve import in_the_level, resolve, resolve_region
 from levelsense.spatial.space.spaces import spaces_of
 
@@ -48,7 +49,8 @@ def existence_check(level: Revision, claim: Claim) -> Check:
     change = f"delete {', '.join(named)}" if claim.is_denied else "add or delete some"
     if not count:
         try:
-            resolve(level, claim.subject)
+            with strictly():
+                resolve(level, claim.subject)
         except ArgumentError as error:
             change = str(error)
     return check_of(

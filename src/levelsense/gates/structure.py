@@ -11,6 +11,7 @@ from levelsense.gates.claims import Claim
 from levelsense.level.revision import Revision
 from levelsense.places.anchors import read_anchor
 from levelsense.places.called import objects_called
+from levelsense.places.remarks import strictly
 from levelsense.places.resolve import Place, by_a_note, resolve
 from levelsense.spatial.bodies import GROW
 
@@ -63,7 +64,8 @@ def names_check(level: Revision, claim: Claim, subjects: Callable[[Claim], objec
     """None where all that it names is there."""
     try:
         if claim.subject:
-            subjects(claim)
+            with strictly():
+                subjects(claim)
         if claim.form != "findings":
             _refuse_note(level, claim.subject)
         if claim.form not in _OF_A_PLACE and claim.word != "inside":
@@ -71,10 +73,11 @@ def names_check(level: Revision, claim: Claim, subjects: Callable[[Claim], objec
         others = re.split(r"(?i) and ", claim.other) if claim.word == "between" else [claim.other]
         for name in filter(None, [*others, claim.aim]):
             # `find` would take `Table_9` for any table, and so pass a claim about nothing.
-            if claim.form in ("relation", "clear", "distance") and WORDS.fullmatch(name):
-                read_anchor(level, name)
-            elif claim.form != "reachable" or name.casefold() != OUTSIDE:
-                resolve(level, name)
+            with strictly():
+                if claim.form in ("relation", "clear", "distance") and WORDS.fullmatch(name):
+                    read_anchor(level, name)
+                elif claim.form != "reachable" or name.casefold() != OUTSIDE:
+                    resolve(level, name)
     except ArgumentError as error:
         threshold = "each name is of one thing in the level"
         return Check(claim=claim.text, verdict="FAIL", threshold=threshold, change=str(error))

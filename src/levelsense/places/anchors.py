@@ -10,7 +10,7 @@ from levelsense.catalog.words import words_of
 from levelsense.errors import ArgumentError
 from levelsense.level.revision import Revision
 from levelsense.places.called import objects_called
-from levelsense.places.loose import loosely_called, shortened
+from levelsense.places.loose import loosely_called
 from levelsense.places.phrases import Phrase, parse_phrase
 from levelsense.places.remarks import remark
 from levelsense.places.resolve import Place, look_up, resolve
@@ -73,8 +73,8 @@ def _loosely(level: Revision, words: str) -> Anchor | None:
     if not (loose := loosely_called(level, words)):
         return None
     remark(loose.remark)
-    if (short := shortened(level, words)) and short.is_safe:
-        return _by_words(level, short.head)
+    if loose.head:
+        return _by_words(level, loose.head)
     return Anchor(bodies_of(level), loose.rows, is_one_thing=len(loose.rows) == 1)
 
 

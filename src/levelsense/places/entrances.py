@@ -12,6 +12,7 @@ from levelsense.places.called import is_plainly_called, objects_called
 from levelsense.places.measured import of_empty_space
 from levelsense.places.place import Place
 from levelsense.places.remarks import remark
+from levelsense.places.traces import names_a_site
 from levelsense.scene.frame import compass_point
 
 _WAY_IN = re.compile(r"(?:(?:main|front) )?(?:entrance|entry(?:way)?|exit)|way (?:in|out)", re.I)
@@ -20,7 +21,7 @@ _MOST = 4
 
 def as_entrance(level: Revision, text: str) -> Place | None:
     """The one opening to the outside. A gate may stand anywhere, so it is never taken for that."""
-    if not _WAY_IN.fullmatch(text) or is_plainly_called(level, text):
+    if not _WAY_IN.fullmatch(text) or is_plainly_called(level, text) or names_a_site(level, text):
         return None
     openings, is_complete = _outer_openings(level)
     if len(openings) == 1 and is_complete:

@@ -11,9 +11,10 @@ from levelsense.catalog.lexicon import lexicon
 from levelsense.catalog.query import is_copied_name, readings_of
 from levelsense.catalog.reading import Term
 from levelsense.catalog.superlatives import superlative_in
+from levelsense.gsdl.values import encode
 from levelsense.level.revision import Revision
 from levelsense.places.called import catalog_of, objects_called
-from levelsense.places.traces import groups_called, members_of_group
+from levelsense.places.traces import groups_called, members_of_group, names_a_site
 from levelsense.spatial.extent import Part
 from levelsense.spatial.survey import survey_of
 
@@ -24,6 +25,7 @@ _LEAST_BUILDING = (3.0, 3.0, 2.5)  # metres
 class Loose(NamedTuple):
     rows: Array
     remark: str
+    head: str | None = None  # the shorter words that count them, if any do
 
 
 class Shortened(NamedTuple):
@@ -41,7 +43,12 @@ def shortened(level: Revision, words: str) -> Shortened | None:
     if "*" in words or is_copied_name(words) or len(objects_called(level, words).rows):
         return None
     readings = readings_of(words, catalog_of(level).names.reader)
-    if not readings or not readings[0].qualifiers or superlative_in(words):
+    if (
+        not readings
+        or not readings[0].qualifiers
+        or superlative_in(words)
+        or names_a_site(level, words)
+    ):
         return None
     (head, qualifiers), spaced = readings[0], words.split()
     noun, dropped = (" ".join(e) for e in (spaced[-len(head.words) :], spaced[: -len(head.words)]))
@@ -74,9 +81,11 @@ def loosely_called(level: Revision, words: str) -> Loose | None:
     if len(objects_called(level, words).rows):
         return None
     if (short := shortened(level, words)) and short.is_safe:
-        return Loose(objects_called(level, short.head).wholes.rows, short.remark)
+        return Loose(objects_called(level, short.head).wholes.rows, short.remark, short.head)
     if len(rows := catalog_of(level).known_by_material(words)):
-        return Loose(rows, f"{words!r} is taken as what wears a material of that name")
+        one = encode(level.scene.objects.handles.handle(rows[0]))
+        which = f"all of {one}" if len(rows) == 1 else f"{len(rows)} objects"
+        return Loose(rows, f"{words!r} is taken as {which}, by the name of the material")
     return None
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from levelsense.errors import ArgumentError
+
 _REMARKS = ContextVar[list[str]]("remarks")
 
 
@@ -14,6 +16,17 @@ def remarks_kept() -> Iterator[list[str]]:
         yield _REMARKS.get()
     finally:
         _REMARKS.reset(token)
+
+
+@contextmanager
+def strictly() -> Iterator[None]:
+    """For what is judged or moved, where a remark beside the outcome would come too late."""
+    with remarks_kept() as remarks:
+        yield
+    if remarks:
+        raise ArgumentError(
+            f"this takes names, not guesses; give a handle. Elsewhere, {remarks[0]}"
+        )
 
 
 def remark(words: str) -> None:

@@ -22,6 +22,8 @@ def together(level: Revision, text: str) -> Place | None:
     elif loose := loosely_called(level, words):
         rows = loose.rows
         remark(loose.remark)
+        if loose.head:
+            return together(level, loose.head)
     else:
         return None
     remark(f"{words!r} is taken as {len(rows)} objects together; distance is to the nearest")

@@ -30,6 +30,11 @@ def groups_called(level: Revision, what: str) -> Array:
     return sites[sites >= len(level.scene.fixtures)]
 
 
+def names_a_site(level: Revision, what: str) -> bool:
+    """Whether a group, or a thing without pixels, bears the words."""
+    return bool(len(groups_called(level, what)) or indexes_of(level).fixtures.matching(what))
+
+
 def members_of_group(scene: Scene, site: int) -> Array:
     return np.flatnonzero(scene.nodes.below(scene.sites.nodes[site])[scene.objects.nodes])
 

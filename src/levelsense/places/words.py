@@ -10,7 +10,7 @@ from levelsense.errors import ArgumentError
 from levelsense.gsdl.values import encode
 from levelsense.level.revision import Revision
 from levelsense.places.called import objects_called
-from levelsense.places.loose import loosely_called, shortened
+from levelsense.places.loose import loosely_called
 from levelsense.places.place import Place, of_object, of_set
 from levelsense.places.remarks import remark
 
@@ -36,9 +36,8 @@ def by_words(level: Revision, text: str) -> Place | None:
 def _loosely(level: Revision, text: str) -> Place | None:
     if not (loose := loosely_called(level, text)):
         return None
-    short = shortened(level, text)
-    rows = one_thing(level, short.head) if short and short.is_safe else loose.rows
-    if not len(rows) or (len(rows) > 1 and not (short and short.is_safe)):
+    rows = one_thing(level, loose.head) if loose.head else loose.rows
+    if not len(rows) or (len(rows) > 1 and not loose.head):
         return None
     remark(loose.remark)
     scene = level.scene

@@ -24,7 +24,7 @@ from levelsense.places.loose import shortened
 from levelsense.places.phrases import ANCHOR_IS, Phrase, relation_called, subject_of
 from levelsense.places.remarks import remark
 from levelsense.places.resolve import resolve_region
-from levelsense.places.traces import groups_called, indexes_of
+from levelsense.places.traces import names_a_site
 from levelsense.tools.arguments import Characters, Page, Radius, Where
 from levelsense.tools.declaration import tool
 
@@ -73,7 +73,7 @@ def find(
         what, relation = best.what, None if best.word == (relation or "").casefold() else relation
     phrase = _asked(level, what, relation, anchor, within)
     subject = phrase.what if phrase else _subject(level, what)
-    if (short := shortened(level, subject)) and short.is_safe and not _has_traces(level, subject):
+    if (short := shortened(level, subject)) and short.is_safe:
         remark(short.remark)
         subject = short.head
         phrase = phrase and phrase._replace(what=subject)
@@ -159,12 +159,8 @@ def _listed(level: Revision, words: str) -> list[str]:
     kinds = [*dict.fromkeys(filter(None, re.split(r",? (?:and|or|&) |\s*[,;]\s*", words)))]
     if len(kinds) > _MOST_KINDS:
         raise ArgumentError(f"find takes {_MOST_KINDS} kinds at a time")
-    is_any = any(len(objects_called(level, e).rows) or _has_traces(level, e) for e in kinds)
+    is_any = any(len(objects_called(level, e).rows) or names_a_site(level, e) for e in kinds)
     return kinds if len(kinds) > 1 and is_any else []
-
-
-def _has_traces(level: Revision, words: str) -> bool:
-    return bool(len(groups_called(level, words)) or indexes_of(level).fixtures.matching(words))
 
 
 def _subject(level: Revision, what: str) -> str:
