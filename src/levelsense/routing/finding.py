@@ -24,6 +24,7 @@ _VAGUE = (
     r"(?:any|some|every|no)thing|things?|objects?|props?|items?"
     r"|stuff|mesh(?:es)?|contents|loot|surface"
 )
+LONE_VAGUE = r"(?:thing|object|prop|item|asset|model|actor|piece|one)s?|mesh(?:es)?"
 _ASKING = rf"(?:^|[,.:] )(?:\w+ ){{0,3}}?(?:what|which|{_VAGUE})"
 _NO_THINGS = ("compass", "crow", "loot")
 _TALLEST = (
@@ -33,6 +34,10 @@ _TALLEST = (
 _ORDERS = dict.fromkeys(("tall", "high"), ("tallest", "shortest")) | {
     "wide": ("widest", "narrowest")
 }
+_NO_NOUNS = (
+    "in|of|on|at|by|from|to|up|here|there|is|are|and|or|that|overall|around|first|point|part"
+    "|structures?|landmarks?|features?|elements?|instances?"
+)
 _MOST_RANKED = 20
 _NO_VIEWER = "which side that is depends on where one stands, so each match gives its direction"
 
@@ -60,6 +65,9 @@ def find(slots: Slots) -> Plan | None:
     if sought and (sized := slots.says(BY_SIZE)):
         return plan("find", what=f"{_MOST_RANKED} {_first_by(sized)} {what}")
     if not ranking and (word := superlative(slots)):
+        if not sought and (noun := _ranked_noun(slots, word)):
+            why = f"{noun!r} is no object or room, and only those are ranked; name a kind of thing"
+            return Plan(None, {}, why)
         what = f"{limit or ''} {word} {what if sought else 'thing'}".strip()
     if (is_between_names or ("between" in slots.cues and not ranking)) and len(
         pair := slots.places(2, others)
@@ -107,6 +115,15 @@ def spread(slots: Slots) -> Plan | None:
     """Which part of the level some things are in."""
     kinds = [each for each in slots.subjects() if each.is_known and each.head != "compass"]
     return plan("find", what=kinds[0].text) if kinds else None
+
+
+def _ranked_noun(slots: Slots, word: str) -> str | None:
+    """What is ranked where it is no thing, as in `the longest jump`."""
+    found = slots.reads(rf"{word} (?:single |\w+ (?={LONE_VAGUE}))?([a-z]+)") or slots.reads(
+        rf"which ([a-z]+) (?:is|are) (?:the )?{word}"
+    )
+    is_a_thing = found and re.fullmatch(f"{LONE_VAGUE}|{_VAGUE}|{_NO_NOUNS}", found[1])
+    return found[1] if found and not is_a_thing else None
 
 
 def _area(slots: Slots, sought: Mention | None) -> Mention | None:

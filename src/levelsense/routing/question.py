@@ -71,6 +71,14 @@ class Question:
     def says(self, pattern: str) -> re.Match[str] | None:
         return re.search(rf"(?<![\w#])(?:{pattern})(?!\w)", self.frame)
 
+    def reads(self, pattern: str) -> re.Match[str] | None:
+        """As `says`, but with the words of its things, unless those are names."""
+        words = (
+            "#" if isinstance(e, Mention) and (e.sort is not Sort.WORD or e.is_a_name) else e.text
+            for e in self.parts
+        )
+        return re.search(rf"(?<!\w)(?:{pattern})(?!\w)", " ".join(words).casefold().rstrip(" ?."))
+
     def after(self, pattern: str) -> Mention | None:
         """The mention that follows some words."""
         found = self.says(rf"(?:{pattern}) #(?P<at>\d+)")

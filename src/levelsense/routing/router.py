@@ -12,11 +12,13 @@ from levelsense.level.revision import Revision
 from levelsense.routing import changing, claims, finding, pairs, surveys, views
 from levelsense.routing.intents import intents
 from levelsense.routing.meaning import scores_by_meaning
+from levelsense.routing.measures import measure_call, nearest_call
 from levelsense.routing.omissions import omissions
 from levelsense.routing.question import Question, read_question
 from levelsense.routing.slots import Plan, Slots
 from levelsense.routing.things import Thing, Things
 from levelsense.routing.tokens import Sort
+from levelsense.routing.unmeasured import unmeasured
 from levelsense.routing.vocabulary import vocabulary
 from levelsense.routing.written import written_call
 
@@ -91,12 +93,24 @@ def route(
     question = read_question(text, things)
     if _is_foreign(question):
         return Route(call=Call(None, None, _NOT_ENGLISH), is_sure=True)
-    slots, scores = Slots(question, things, allows_edits), intents().scores(question)
-    found = _chosen(slots, scores)
-    if not found.is_sure and (second := scores_by_meaning(question)) is not None:
-        found = _chosen(slots, (scores + _MEANING * second) / (1 + _MEANING / 2))
-    if left_out := [*omissions(slots, found.then or found.call)]:
+    slots = Slots(question, things, allows_edits)
+    if nearest := nearest_call(slots):
+        return Route(call=_calls(nearest)[0], is_sure=False)
+    found = _likeliest(slots)
+    last = found.then or found.call
+    if left_out := [*unmeasured(slots, last), *omissions(slots, last)]:
         found.call.why, found.is_sure = "; ".join(filter(None, [*left_out, found.call.why])), False
+    return found
+
+
+def _likeliest(slots: Slots) -> Route:
+    if settled := measure_call(slots):
+        call, then = _calls(settled)
+        return Route(call=call, then=then, is_sure=True)
+    scores = intents().scores(slots.question)
+    found = _chosen(slots, scores)
+    if not found.is_sure and (second := scores_by_meaning(slots.question)) is not None:
+        return _chosen(slots, (scores + _MEANING * second) / (1 + _MEANING / 2))
     return found
 
 

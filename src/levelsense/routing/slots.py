@@ -74,7 +74,7 @@ def wind_called(words: str) -> str:
 class Slots:
     def __init__(self, question: Question, things: Things, allows_edits: bool) -> None:
         self.question, self.things, self.allows_edits = question, things, allows_edits
-        self.says, self.cues = question.says, question.cues
+        self.says, self.reads, self.cues = question.says, question.reads, question.cues
         self._gaps = [each.strip() for each in re.split(r"#\d+", question.frame)]
 
     def before(self, mention: Mention) -> str:

@@ -3,21 +3,27 @@
 import math
 import re
 
-from levelsense.places.resolve import VIEW
+import numpy as np
+
+from levelsense.arrays import Array
+from levelsense.places.resolve import VIEW, resolve, whole_level
 from levelsense.routing.pairs import route_ends
 from levelsense.routing.slots import WIND, Plan, Slots, plan, wind_called
 from levelsense.routing.things import Thing
 from levelsense.routing.tokens import Sort
+from levelsense.routing.unmeasured import STANDING
 from levelsense.spatial.relations.bearings import WINDS
 
 _EYE = r"from|through|(?:stand|standing|am|camera|eye) (?:at|on)"
 _AIM = r"(?:look|looks|looking|aimed|aiming|pointed|pointing) (?:at|to|towards?)|towards?|facing"
+MIDDLE = r"the (?:very )?(?:middle|centre|center)"
 _MODES = {
     "depth": "depth",
     "normal": "normals?",
     "mask": "mask|segmentation",
     "labeled": r"label\w*",
 }
+_FAR = 50  # metres to the point that is looked at
 _OVERLAYS = {
     "rooms": "room",
     "openings": "opening",
@@ -33,6 +39,8 @@ _PREAMBLE = re.compile(
 
 
 def view(slots: Slots) -> Plan:
+    if standing := _as_a_player(slots):
+        return standing
     mentions = slots.subjects()
     cameras = [each for each in mentions if each.is_a_camera]
     camera = max(cameras, key=lambda each: each.sort is Sort.NAME or each.is_a_name, default=None)
@@ -72,12 +80,60 @@ def view(slots: Slots) -> Plan:
         eye=eye,
         look_at=aim,
         target=None if aim else _shown(subject, eye),
-        mode=next((mode for mode, said in _MODES.items() if slots.says(said)), None),
+        mode=_mode(slots),
         size=size and size[0].replace("×", "x"),
         pixel=pixel[0] if pixel else "320,180" if is_centre else None,
         fov=fov and min(max(int(fov[1] or fov[2]), 1), 170),
         lod=3 if eye and (subject or is_centre) and not aim else 0 if is_of_one else None,
     )
+
+
+def _mode(slots: Slots) -> str | None:
+    return next((mode for mode, said in _MODES.items() if slots.says(said)), None)
+
+
+def _as_a_player(slots: Slots) -> Plan | None:
+    """As in `standing in the middle, looking north`."""
+    wind = slots.reads(rf"(?:look|looks|looking|facing) (?:to the |due )?({WIND})")
+    if not wind or not (foot := _foot(slots, _way(wind[1]))):
+        return None
+    from levelsense.routing.standing import eye_near  # loads numba
+
+    if (eye := eye_near(slots.things.level, foot[0], has_height=foot[1])) is None:
+        return None
+    why = "the eye is a player's, on the nearest floor"
+    ahead = eye + _FAR * _way(wind[1])
+    return plan("capture_view", why, eye=_spelt(eye), look_at=_spelt(ahead), mode=_mode(slots))
+
+
+def _foot(slots: Slots, way: Array) -> tuple[Array, bool] | None:
+    """About where the player stands, and whether that has a height."""
+    level, is_in_the_middle = slots.things.level, slots.reads(rf"(?:{STANDING}|from) {MIDDLE}")
+    stand = slots.after(rf"{MIDDLE} of" if is_in_the_middle else STANDING)
+    if is_in_the_middle and not (stand and slots.exists(stand)):
+        is_of_the_level = not stand or not stand.is_known
+        return (whole_level(level).centre, False) if is_of_the_level else None
+    thing = stand and slots.things.meant(stand)
+    if not thing or thing.many != 1 or not thing.is_found:
+        return None
+    place = resolve(level, thing.text)
+    if place.fixture is not None or not np.isfinite(place.box).all():
+        return None
+    foot = np.append(place.centre[:2], place.box[0, 2])
+    if place.object is None or is_in_the_middle:
+        return foot, True
+    if slots.after("on") is stand:
+        return np.append(foot[:2], place.box[1, 2]), True
+    return foot + way * np.ptp(place.box, axis=0) / 2, True  # so that it is not in the way
+
+
+def _way(wind: str) -> Array:
+    heading = math.radians(45 * WINDS.index(wind_called(wind)))
+    return np.array([math.sin(heading), math.cos(heading), 0])
+
+
+def _spelt(point: Array) -> str:
+    return ",".join(f"{each:z.1f}" for each in point)
 
 
 def _shown(subject: Thing | None, eye: Thing | None) -> Thing | None:
@@ -100,9 +156,7 @@ def _ahead(slots: Slots, eye: Thing) -> str | None:
     wind, place = slots.says(WIND), eye.many == 1 and eye.is_found and slots.things.centre(eye)
     if not (wind and place):
         return None
-    heading = math.radians(45 * WINDS.index(wind_called(wind[0])))
-    x, y, z = place
-    return f"{x + 50 * math.sin(heading):z.1f},{y + 50 * math.cos(heading):z.1f},{z:z.1f}"
+    return _spelt(place + _FAR * _way(wind[0]))
 
 
 def plan_view(slots: Slots) -> Plan:
