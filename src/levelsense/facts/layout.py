@@ -10,6 +10,7 @@ from levelsense.level.revision import Revision
 from levelsense.places.resolve import Place, inside
 from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import FIELD
+from levelsense.spatial.areas import are_in, areas_of
 from levelsense.spatial.arrangement.patterns import Pattern, pattern_of
 from levelsense.spatial.clusters import clusters_of
 from levelsense.spatial.layout import Orientation, are_stowed, lay_out, orientation_of
@@ -53,11 +54,21 @@ class Group(Struct, kw_only=True):
     offset: Offset | None
 
 
+class Area(Struct):
+    count: int
+    bounds: tuple[Point, Point]
+
+
 class LayoutFacts:
     def __init__(self, level: Revision, place: Place, rows: Array, anchor: int | None) -> None:
         self._level, self._place, self._rows, self._anchor = level, place, rows, anchor
         self._scene, self._objects = level.scene, level.scene.objects
         self._layout = lay_out(level, rows)
+
+    def areas(self) -> list[Area]:
+        level, rows = self._level, self._rows
+        held = (rows[are_in(each, level, rows)] for each in areas_of(level, rows))
+        return [Area(len(each), corners(box_around(self._objects.bounds, each))) for each in held]
 
     def landmarks(self) -> list[Landmark]:
         objects, saliences = self._objects, survey_of(self._level).saliences

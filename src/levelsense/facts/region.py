@@ -10,7 +10,7 @@ from levelsense.arrays import Array, Point, overlapping, to_point, top
 from levelsense.facts.assemblies import Arrangement, Assembly, NotExamined, assembly_facts
 from levelsense.facts.company import CoOccurrence, Sample, company_facts
 from levelsense.facts.inventory import AssetCount, Named, asset_listing, family_listing, named
-from levelsense.facts.layout import Cluster, Group, Landmark, LayoutFacts
+from levelsense.facts.layout import Area, Cluster, Group, Landmark, LayoutFacts
 from levelsense.facts.listing import Listing
 from levelsense.facts.notes import Noted, note_listing, notes_in
 from levelsense.facts.style import Style, style_of
@@ -27,7 +27,8 @@ from levelsense.places.resolve import Place
 from levelsense.scene.columns import Scene
 from levelsense.scene.handles import SOME_REGION, WHOLE_LEVEL
 from levelsense.spatial.extent import Part
-from levelsense.spatial.layout import Orientation, anchor_of, orientation_of
+from levelsense.spatial.landmark import anchor_of
+from levelsense.spatial.layout import Orientation, orientation_of
 from levelsense.spatial.survey import Survey, survey_of
 
 if TYPE_CHECKING:
@@ -80,6 +81,7 @@ class Description(Struct, kw_only=True):
     strays: Named
     has_stray_triangles: bool
     overlaps: Named
+    areas: list[Area] | None = None
     landmarks: list[Landmark] | None = None
     clusters: list[Cluster] | None = None
     groups: list[Group] | None = None
@@ -146,6 +148,7 @@ def describe(level: Revision, place: Place, lod: int, channels: Collection[str])
     )
     if "clusters" in channels:
         layout = LayoutFacts(level, place, rows, anchor)
+        facts.areas = layout.areas()
         facts.landmarks, facts.groups = layout.landmarks(), layout.groups()
         facts.clusters, facts.diffuse_field = layout.clusters(), layout.field()
     if "assemblies" in channels:

@@ -30,6 +30,9 @@ class Relation(Struct, kw_only=True):
     centre_distance: float  # on the level
     height_difference: float  # of their centres
     base_difference: float
+    top_difference: float
+    tops_below: tuple[int, int] | None  # of how many objects of an A that is above B
+    clears_top: bool  # all of A is higher than all of B
     facing_angle: float | None
     front_from: str | None
     visible: bool
@@ -68,6 +71,9 @@ def relation_between(level: Revision, first: Place, second: Place) -> Relation:
         centre_distance=across,
         height_difference=float(offset[2]),
         base_difference=float(a.box[0, 2] - b.box[0, 2]),
+        top_difference=float(a.box[1, 2] - b.box[1, 2]),
+        tops_below=_tops_below(level, first, b) if "above" in standing.relations else None,
+        clears_top=bool(a.box[0, 2] >= b.box[1, 2] - standing.touch_within),
         facing_angle=standing.facing_angle,
         front_from=standing.front_from,
         visible=share > 0,
@@ -91,6 +97,12 @@ def _anchor(level: Revision, place: Place) -> Anchor:
     if not len(rows := place.rows(level.scene)):
         raise ArgumentError(f"no object has its centre in {place.handle}; give a point or a name")
     return anchor_at(level, Place(place.handle, place.box, rows))
+
+
+def _tops_below(level: Revision, first: Place, b: Anchor) -> tuple[int, int] | None:
+    """What is above a hill's flank may still be lower than its summit."""
+    tops = level.scene.objects.bounds[first.rows(level.scene), 1, 2]
+    return (int(np.count_nonzero(tops < b.box[1, 2])), len(tops)) if len(tops) > 1 else None
 
 
 def _in_volume(first: Place, a: Anchor, second: Place, b: Anchor) -> list[str]:

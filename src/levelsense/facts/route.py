@@ -14,6 +14,7 @@ from levelsense.facts.level_ends import end_of_level
 from levelsense.facts.openings import OUTSIDE, handles_of_instances
 from levelsense.level.revision import Revision
 from levelsense.places.resolve import Place, look_up, resolve
+from levelsense.scene.frame import compass_point
 from levelsense.spatial.bodies import GROW, UP
 from levelsense.spatial.space.spaces import spaces_of
 from levelsense.spatial.survey import survey_of
@@ -57,6 +58,7 @@ class Route(Struct, kw_only=True):
     starts_at: Point | None = None
     ends_at: Point | None = None
     caveats: list[Spot] = []  # how those differ from what was asked
+    start_side: str | None = None  # of a start that is a door or a gate
     length: float | None = None
     climb: float | None = None
     narrowest: float | None = None
@@ -105,6 +107,9 @@ def route_between(level: Revision, start: Place | None, end: Place | None, ignor
     elif is_found:
         _describe(route, level, attempt, attempt.walk.stands)
         route.caveats = list(_caveats(walker, attempt, attempt.walk.stands, first, last))
+        if start and start.object not in ignored:
+            foot = attempt.ground.feet[attempt.walk.stands[0]]
+            route.start_side = _side_of_door(walker, attempt, start, foot)
     else:
         _explain(route, level, barriers_of(walker, attempt, attempt.walk, ignored))
     if not (is_found or attempt.is_conclusive):
@@ -163,6 +168,15 @@ def _caveats(
             if above is not None:
                 height = float(above[2] - ground.feet[stand, 2])
                 yield Spot(kind=kind, amount=height, position=to_point(above), objects=[])
+
+
+def _side_of_door(walker: Walker, attempt: Attempt, door: Place, foot: Array) -> str | None:
+    """A walk from a shut door begins on whichever side suits it, and so never has to pass it."""
+    suspects, row = walker.suspects(attempt.ground.box), door.object
+    if row is None or row not in np.union1d(suspects.leaves, suspects.gates):
+        return None
+    across = walker.bodies.axes(np.array([row]))[0, walker.bodies.sizes[row, :2].argmin()]
+    return compass_point(across * np.sign(across @ (foot - door.centre)))
 
 
 def _spot(

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from levelsense.arrays import Point, overlapping, to_point, top
+from levelsense.arrays import Array, Point, overlapping, to_point, top
 from levelsense.catalog.natures import Nature
 from levelsense.facts.listing import Listing
 from levelsense.facts.openings import OUTSIDE, handles_of_instances
 from levelsense.facts.things import corners
 from levelsense.level.revision import Revision
+from levelsense.places.called import objects_called
 from levelsense.places.resolve import Place
 from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL
@@ -199,5 +200,13 @@ def _flight(level: Revision, site: Site, flight: Flight) -> FlightFacts:
         foot=to_point(flight.foot),
         head=to_point(flight.head),
         spaces=_ends(site, flight),
-        objects=handles_of_instances(level, flight.instances[:3]),
+        objects=handles_of_instances(level, _built_first(level, flight.instances)[:3]),
     )
+
+
+def _built_first(level: Revision, instances: Array) -> Array:
+    """A rug may cover more of the steps than is left bare."""
+    rows = level.scene.instances.objects[instances]
+    is_stairs = np.isin(rows, objects_called(level, "stairs").rows)
+    is_built = spaces_of(level).solids.natures[rows] == Nature.STRUCTURE
+    return instances[np.lexsort((~is_built, ~is_stairs))]

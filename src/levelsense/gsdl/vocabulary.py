@@ -13,7 +13,7 @@ PREDICATES = {
     "located_at": "the centre of its bounds, or where a thing without pixels stands",
     "pose": "the centre of its bounds, and its compass heading",
     "bound": "an object's width, depth and height, turned with it; a set's extent east, north, up",
-    "bbox": "its bounds along the world's axes",
+    "bbox": "its bounds along the world's axes, or those of one of a region's separate areas",
     "pivot": "its own origin",
     "is": "what kind of thing it is",
     "asset": "what it is a copy of",

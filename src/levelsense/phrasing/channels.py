@@ -3,12 +3,24 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from levelsense.arrays import Point
 from levelsense.facts.inventory import AssetCount, Named
 from levelsense.facts.layout import Cluster, Group, Landmark, Offset
 from levelsense.facts.listing import Listing
 from levelsense.facts.region import Description
 from levelsense.gsdl.document import Comment, Line, Statement, say
-from levelsense.gsdl.values import Class, Fields, Number, Portion, Tally, Text, encode, fields
+from levelsense.gsdl.values import (
+    Class,
+    Fields,
+    Number,
+    Portion,
+    Tally,
+    Text,
+    Value,
+    Vector,
+    encode,
+    fields,
+)
 from levelsense.phrasing import measures
 from levelsense.phrasing.assemblies import (
     assembly_lines,
@@ -22,7 +34,8 @@ from levelsense.phrasing.notes import note_lines
 from levelsense.phrasing.spaces import space_lines, spaces_opening
 from levelsense.phrasing.things import fixture_line, means_line, pose
 
-_MOST_GROUPS = 7
+_MOST_GROUPS = 12
+_MANY = 12  # objects, from which the way they are turned says something
 
 
 def summary(region: Description) -> Statement:
@@ -103,19 +116,37 @@ def _landmark(landmark: Landmark) -> list[Line]:
     return [bound, say(landmark.handle, "offset", offset)] if offset else [bound]
 
 
-def _cluster(cluster: Cluster, anchor: str | None, is_full: bool) -> list[Line]:
+def _on_the_plan(position: Point) -> Value:
+    digits = 0 if max(map(abs, position[:2])) >= 10 else 1
+    return Vector(tuple(Number(each, digits) for each in position[:2]), "m")
+
+
+def _are_telling(cluster: Cluster) -> bool:
+    """`Cube.082:1, Cube.121:1` says no more than the cluster's name."""
+    stems = {name.rstrip("0123456789._ ") for name in cluster.assets}
+    return len(stems) > 1
+
+
+def _cluster(cluster: Cluster, region: Description, is_full: bool) -> list[Line]:
+    anchor, is_turned_apart = region.anchor_handle, cluster.orientation != region.orientation
     whole = Number(cluster.whole_count) if cluster.whole_count > cluster.count else None
     details = fields(
-        span=measures.extent(cluster.bounds), orientation=Class(cluster.orientation), whole=whole
+        at=_on_the_plan(cluster.position) if anchor else None,
+        span=measures.extent(cluster.bounds),
+        orientation=Class(cluster.orientation)
+        if is_turned_apart and cluster.count >= _MANY
+        else None,
+        whole=whole,
     )
     lines: list[Line] = [say(cluster.handle, "count", Number(cluster.count), details)]
-    if len(cluster.assets) > 1 and is_full:
-        lines.append(holds(cluster.handle, cluster.assets, cluster.count, 3))
+    if _are_telling(cluster) and is_full:
+        lines.append(holds(cluster.handle, cluster.assets, cluster.count, 2))
     if (pattern := cluster.arrangement) and pattern.kind != "scatter":
         shape = pattern_fields(pattern) if is_full else None
         lines.append(say(cluster.handle, "arranged", Class(pattern.kind), shape))
     if anchor and cluster.offset:
-        lines.append(say(cluster.handle, "of", anchor))
+        if region.clusters and cluster is region.clusters[0]:  # the rest have the same
+            lines.append(say(cluster.handle, "of", anchor))
         lines.append(say(cluster.handle, "offset", _offset(cluster.offset)))
     else:
         lines.append(say(cluster.handle, "located_at", measures.point(cluster.position, 1)))
@@ -123,37 +154,48 @@ def _cluster(cluster: Cluster, anchor: str | None, is_full: bool) -> list[Line]:
 
 
 def _group(group: Group) -> Statement:
-    where = _offset(group.offset) if group.offset else fields(at=measures.point(group.position, 1))
-    return say(group.handle, "is", "group", Fields({"count": Number(group.count), **where.values}))
+    details = fields(count=Number(group.count), at=_on_the_plan(group.position))
+    return say(group.handle, "is", "group", details)
+
+
+def _outline(region: Description, is_full: bool) -> list[Line]:
+    """The separate areas and the author's groups, which say more than clusters do."""
+    areas = region.areas or []
+    lines: list[Line] = [Comment(f"-- {len(areas)} separate areas --")] if areas else []
+    lines += [
+        say(region.id, "bbox", measures.box(each.bounds, 0), fields(objects=Number(each.count)))
+        for each in areas
+    ]
+    groups, placed = region.groups or [], _MOST_GROUPS * is_full
+    if groups:
+        lines.append(Comment("-- the author's groups --"))
+        lines += [_group(group) for group in groups[:placed]]
+    if others := {group.handle: group.count for group in groups[placed:]}:
+        lines.append(say(region.id, "groups", measures.tally(others)))
+    return lines
 
 
 def layout(region: Description, is_full: bool) -> list[Line]:
-    lines: list[Line] = [Comment("-- clusters (LoD1) --")]
+    lines: list[Line] = [*_outline(region, is_full), Comment("-- clusters (LoD1) --")]
     for cluster in region.clusters or ():
-        lines += _cluster(cluster, region.anchor_handle, is_full)
+        lines += _cluster(cluster, region, is_full)
     if field := region.diffuse_field:
         lines += [
             say(field.handle, "count", Number(field.count)),
-            holds(field.handle, field.assets, field.count, 8),
+            holds(field.handle, field.assets, field.count, 5),
         ]
         if stowed := field.under_ground:
             words = Text(f"{stowed.count} of them lie together under the ground, here")
             lines.append(say(field.handle, "bbox", measures.box(stowed.bounds), words))
     if region.anchor_handle and region.anchor_position:
         lines.append(say(region.anchor_handle, "salience", Number(1, 2, is_estimate=True)))
-        lines.append(
-            say(region.anchor_handle, "located_at", measures.point(region.anchor_position, 1))
-        )
+        where = measures.point(region.anchor_position, 1)
+        origin = Text("offsets are from here") if len(region.clusters or ()) > 1 else None
+        lines.append(say(region.anchor_handle, "located_at", where, origin))
     if region.landmarks:
         lines.append(Comment("-- landmarks: one object each --"))
         lines += [line for landmark in region.landmarks for line in _landmark(landmark)]
     lines += [size_classes(region), *_some(region.id, "ground", region.ground)]
-    groups, placed = region.groups or [], _MOST_GROUPS * is_full
-    if groups:
-        lines.append(Comment("-- the author's groups of the same objects --"))
-        lines += [_group(group) for group in groups[:placed]]
-    if others := {group.handle: group.count for group in groups[placed:]}:
-        lines.append(say(region.id, "groups", measures.tally(others)))
     return lines
 
 

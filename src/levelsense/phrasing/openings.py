@@ -54,13 +54,16 @@ def phrase_openings(found: "FoundOpenings", request: Request) -> Iterator[Docume
         geometry=found.geometry,
     )
     cut = Portion(len(spaces), len(found.spaces)) if len(spaces) < len(found.spaces) else None
+    panes = found.counts.get("window", 0)
+    has_panes = found.whole_windows < panes
+    counts = found.counts | ({"window": found.whole_windows} if has_panes else {})
     lines: list[Line] = [
-        say(_SUBJECT, "count", Number(len(found.openings)), measures.tally(found.counts), summary),
+        say(_SUBJECT, "count", Number(sum(counts.values())), measures.tally(counts), summary),
         say(_SUBJECT, "of", Names(tuple(spaces)), cut),
         *_unfinished(found),
     ]
-    if found.whole_windows < found.counts.get("window", 0):
-        words = "whole windows, where the panes of one frame count once"
+    if has_panes:
+        words = f"these have {panes} panes, and each row below is one pane"
         lines.append(say("windows", "count", Number(found.whole_windows), Text(words)))
     if found.open_to:
         way = Text("across a floor or a drop, with no doorway")

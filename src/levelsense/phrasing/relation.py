@@ -52,6 +52,8 @@ def phrase_relation(relation: Relation, request: Request) -> Iterator[Document]:
         say(a, "direction", relation.direction or "plumb", _offset(relation)),
         say(a, "sight", Class("sees" if relation.visible else "cannot_see"), b, _sight(relation)),
     ]
+    if "above" in relation.relations and not relation.clears_top:
+        lines.insert(1, _tops(relation))
     if relation.touch_within and 0 < relation.distance <= 2 * relation.beside_within:
         reaches = fields(
             touch=measures.length(relation.touch_within),
@@ -61,6 +63,14 @@ def phrase_relation(relation: Relation, request: Request) -> Iterator[Document]:
     for kept in range(len(lines), 0, -1):
         cut = [say(a, "cut", Portion(kept, len(lines)), Text("lines"))] * (kept < len(lines))
         yield Document([*lines[:kept], *cut])
+
+
+def _tops(relation: Relation) -> Line:
+    lower, count = relation.tops_below or (0, 0)
+    words = "above the part under it, but not clear of its top"
+    words += f"; {lower} of the {count} are wholly lower than that" * bool(lower)
+    rise = fields(top_up=measures.length(relation.top_difference))
+    return say(relation.a, "relation", Text(words), rise)
 
 
 def _offset(relation: Relation) -> Fields:

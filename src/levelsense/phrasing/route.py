@@ -44,15 +44,27 @@ def _where(spot: "Spot") -> dict[str, Value | None]:
     }
 
 
-def _barrier(spot: "Spot", subject: str = _SUBJECT) -> Statement:
+def _barrier(spot: "Spot", step: float, subject: str = _SUBJECT) -> Statement:
     words, measure = _BARRIERS[spot.kind]
     amount = (
         None
         if spot.amount is None
         else (measures.degrees if measure == "slope" else measures.length)(spot.amount)
     )
+    limit = measures.length(step) if spot.kind == "step" else None
+    details = fields(**{measure or "amount": amount}, limit=limit, **_where(spot))
+    return say(subject, "barred", Text(words), details)
+
+
+def _side(route: "Route") -> list[Line]:
+    words = f"it begins on the {route.start_side} side of the start, and does not pass through it"
+    return [say(_SUBJECT, "route", Text(words))] if route.start_side else []
+
+
+def _squeeze(spot: "Spot") -> Statement:
+    scope = Text("on this line; another may be wider") if spot.kind == "narrowest" else None
     return say(
-        subject, "barred", Text(words), fields(**{measure or "amount": amount}, **_where(spot))
+        _SUBJECT, spot.kind, measures.length(spot.amount or 0), fields(**_where(spot)), scope
     )
 
 
@@ -64,7 +76,7 @@ def _caveat(spot: "Spot") -> Statement:
     )
 
 
-def _if_opened(opened: "Opened") -> list[Line]:
+def _if_opened(opened: "Opened", step: float) -> list[Line]:
     details = fields(
         opening=Names(tuple(opened.doors)),
         length=None if opened.length is None else Number(opened.length, 1, "m", is_estimate=True),
@@ -72,12 +84,12 @@ def _if_opened(opened: "Opened") -> list[Line]:
     )
     return [
         say("if_opened", "route", Class(_VERDICTS[opened.reachable]), details),
-        *(_barrier(each, "if_opened") for each in opened.barriers[:2]),
+        *(_barrier(each, step, "if_opened") for each in opened.barriers[:2]),
     ]
 
 
 def phrase_route(route: "Route", request: Request) -> Iterator[Document]:
-    radius, height, _ = route.player
+    radius, height, step = route.player
     summary = fields(
         start=route.start,
         end=route.end,
@@ -89,8 +101,9 @@ def phrase_route(route: "Route", request: Request) -> Iterator[Document]:
     lines: list[Line] = [
         say(_SUBJECT, "route", Class(_VERDICTS[route.reachable]), summary),
         *map(_caveat, route.caveats),
-        *map(_barrier, route.barriers),
-        *(_if_opened(route.if_opened) if route.if_opened else ()),
+        *_side(route),
+        *(_barrier(each, step) for each in route.barriers),
+        *(_if_opened(route.if_opened, step) if route.if_opened else ()),
     ]
     if route.starts_at and route.ends_at:
         first, last = (measures.point(each, 1) for each in (route.starts_at, route.ends_at))
@@ -104,10 +117,7 @@ def phrase_route(route: "Route", request: Request) -> Iterator[Document]:
                 Portion(len(via), len(route.via)) if len(via) < len(route.via) else None,
             )
         )
-    lines += [
-        say(_SUBJECT, each.kind, measures.length(each.amount or 0), fields(**_where(each)))
-        for each in route.squeezes
-    ]
+    lines += map(_squeeze, route.squeezes)
     lines += [
         say(_SUBJECT, "via", each.kind, measures.length(each.amount or 0), fields(**_where(each)))
         for each in route.leaps[:4]

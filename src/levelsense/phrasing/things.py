@@ -62,10 +62,10 @@ def phrase_fixture(fixture: FixtureDetail, request: Request) -> Iterator[Documen
     yield Document([*fixture_line(fixture), _native(fixture.handle, fixture.native)])
 
 
-def _front(thing: ObjectDetail) -> list[Line]:
-    meaning = Text("yaw is only how it is turned")
-    facing = fields(faces=thing.faces, by=thing.front_from)
-    return [say(thing.handle, "direction", facing, meaning)] if thing.faces else []
+def _front(thing: ObjectDetail) -> Line:
+    """Said even where it is unknown, or the yaw would be taken for it."""
+    facing = fields(faces=thing.faces or "unknown", by=thing.front_from)
+    return say(thing.handle, "direction", facing, Text("yaw is not its facing"))
 
 
 def phrase_object(thing: ObjectDetail, request: Request) -> Iterator[Document]:
@@ -79,7 +79,7 @@ def phrase_object(thing: ObjectDetail, request: Request) -> Iterator[Document]:
         header = {"enrichment": Names((source_of(thing.described_by),))}
     lines = [
         *pose(thing),
-        *_front(thing),
+        _front(thing),
         say(handle, "bbox", measures.box(thing.bounds, 2)),
         say(handle, "pivot", measures.point(thing.pivot)),
         say(handle, "asset", thing.asset, fields(count=Number(thing.asset_count), path=path)),

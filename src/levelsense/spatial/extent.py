@@ -78,7 +78,7 @@ def _ground(scene: Scene, metre: float) -> Array:
     ground = (heights < 0.1 * widths) | (_named(scene, _GROUND_WORDS) & (heights < 0.7 * widths))
     wide = np.flatnonzero(~ground & (widths >= min(3 * np.median(widths), 20)) & (heights < widths))
     for row in wide[np.argsort(-widths[wide])[:_MOST_GROUND_PIECES]].tolist():
-        normals = area_normals(*_corners(scene, row, most=500).swapaxes(0, 1))
+        normals = area_normals(*corners_of(scene, row, most=500).swapaxes(0, 1))
         area = np.linalg.norm(normals, axis=1).sum()
         is_sheet = abs(normals[:, 2].sum()) > 0.6 * area
         is_block = np.abs(normals[:, 2]).sum() > 0.6 * area and widths[row] > max(
@@ -125,7 +125,7 @@ def _without_stray_triangles(scene: Scene, rows: Array, box: Array) -> Array:
     meshes = np.concatenate([scene.instances.meshes[scene.visible_instances(row)] for row in rows])
     if np.diff(scene.meshes.triangle_starts)[meshes].sum() > _MOST_TRIANGLES:
         return box
-    corners = np.concatenate([_corners(scene, row) for row in rows])
+    corners = np.concatenate([corners_of(scene, row) for row in rows])
     a, b, c = corners.transpose(1, 0, 2)
     boxes = np.stack([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)], axis=1)
     return box_without_strays(
@@ -133,7 +133,7 @@ def _without_stray_triangles(scene: Scene, rows: Array, box: Array) -> Array:
     )
 
 
-def _corners(scene: Scene, row: int, most: int = _MOST_TRIANGLES) -> Array:
+def corners_of(scene: Scene, row: int, most: int = _MOST_TRIANGLES) -> Array:
     instances = scene.instances
     return np.concatenate(
         [

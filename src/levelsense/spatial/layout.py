@@ -9,6 +9,7 @@ from levelsense.arrays import Array, box_around, top
 from levelsense.level.revision import Revision
 from levelsense.spatial.clusters import LEAST_MEMBERS, clusters_of
 from levelsense.spatial.extent import Part
+from levelsense.spatial.landmark import anchor_of
 from levelsense.spatial.survey import survey_of
 
 MOST_CLUSTERS = 10
@@ -25,11 +26,6 @@ class Layout(NamedTuple):
     landmarks: Array  # the most salient of the objects in none of these clusters
     clusters: dict[int, Array]  # members by cluster, the weightiest first
     field: Array
-
-
-def anchor_of(level: Revision, rows: Array) -> int | None:
-    saliences = survey_of(level).saliences[rows]
-    return int(rows[saliences.argmax()]) if saliences.any() else None
 
 
 def lay_out(level: Revision, rows: Array) -> Layout:
