@@ -81,7 +81,7 @@ def test_a_region_narrows_the_things_and_not_the_anchor(hall):
         ({"what": "chest", "relation": "beside"}, "needs an anchor"),
         ({"what": "chest behind the wall"}, "no relation 'behind'"),
         ({"what": "chest", "relation": "not closest", "anchor": "Table"}, "cannot take 'not'"),
-        ({"what": "cups and chests"}, "'cups' counts 3, 'chests' counts 4"),
+        ({"what": "cups and chests near the table"}, "one kind at a time: 'cups', 'chests'"),
         ({"what": "cup on 1,2,3"}, "needs an object"),
         ({"what": "cup between chests"}, "stands for 4"),
     ],

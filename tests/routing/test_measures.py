@@ -55,7 +55,7 @@ def test_a_standing_player_looks_level_from_eye_height(yard, where, foot):
         ("What is the longest sightline?", "not measured level-wide"),
         ("How narrow is the narrowest alley?", "not measured level-wide"),
         ("What is the highest place the player can walk to?", "not measured level-wide"),
-        ("Which textures are the largest?", "no object"),
+        ("What is the widest margin?", "no object"),
         ("What does it look like from the south?", "viewpoint is left out"),
         ("Can a wheelchair get from the statue to the fridge?", "player of the settings"),
     ],

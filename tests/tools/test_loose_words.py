@@ -47,7 +47,7 @@ def test_a_word_that_tells_things_apart_is_kept(farm, words):
 
 
 def test_a_material_names_only_what_has_no_name(farm):
-    assert farm.find("cloud").wearing["names"] == ["Icosphere"]
+    assert farm.find("cloud").wearing["handles"] == ["Icosphere"]
     related = farm.relate("the clouds", "Cup")
     assert related.a == "Icosphere" and "material" in related.taken
     assert farm.find("barrel").wearing["count"] == 0
@@ -55,7 +55,7 @@ def test_a_material_names_only_what_has_no_name(farm):
 
 def test_unnamed_blocks_are_offered_as_buildings(farm):
     found = farm.find("buildings")
-    assert found.total == 0 and found.blocks["names"] == ["Cube.001", "Plane [collider]"]
+    assert found.total == 0 and found.blocks["handles"] == ["Cube.001", "Plane [collider]"]
     tallest = farm.find("tallest building")
     assert tallest.matches[0]["value"] == pytest.approx(7) and "unnamed" in tallest.taken
 

@@ -1,5 +1,7 @@
 """Replies whose figures were right, but could be read as something else."""
 
+from tests.relations.rooms import parts
+
 
 def test_yaw_is_never_left_to_pass_for_a_facing(builder):
     builder.put("Barrel")
@@ -29,10 +31,7 @@ def test_a_step_too_high_gives_the_limit(builder):
 
 
 def test_above_a_flank_is_not_above_the_top(builder):
-    parts = [builder.cuboid((40, 40, 1)), builder.cuboid((4, 4, 30))]
-    group = builder.node("Hill")
-    for name, mesh in zip(("Foot", "Peak"), parts, strict=True):
-        builder.node(name, mesh, parent=group)
+    parts(builder, "Hill", ((40, 40, 1), (0, 0, 0.5)), ((4, 4, 30), (0, 0, 15)))
     builder.put("Cloud", (12, 0, 10), (4, 4, 2))
     answer = builder.open().relate("Cloud", "Hill")
     assert "above" in answer.relations and "top_up=-18.0m" in answer.text

@@ -74,7 +74,7 @@ def test_named_pieces_are_one_thing_and_neighbours_are_not(yard):
     assert yard.relate("chest", "Crate_A").distance == pytest.approx(4)
     assert yard.find("chest").total == yard.find("chest").pieces["count"] == 1
     with pytest.raises(ArgumentError, match="counts 2 objects"):
-        yard.relate("crate", "Barrel")
+        yard.relate("crate", "15.5,2,0")
 
 
 def test_fronts(yard):

@@ -38,8 +38,8 @@ def _other_kinds(index: NameIndex, head: Term) -> list[Kind]:
     """What the word means in other languages, then the other kinds of its wider kind."""
     senses = [sense.kind for sense in lexicon().senses.get("".join(head.words), ())]
     parents = head.kind.parents if head.kind and head.kind.role > Role.SUBSTANCE else []
-    if head.kind and head.kind.akin:  # then the lexicon has said what is like it
-        parents = []
+    if head.kind and head.kind.akin:  # a bench is like any seat, but a bed not like all furniture
+        parents = [each for each in parents if each.parents]
     parents = [each for each in parents if not each.name.startswith("(")]
     siblings = [kind for kind in index.senses.kinds if not kind.wider.isdisjoint(parents)]
     return senses + sorted(siblings, key=lambda kind: kind.name)
