@@ -58,3 +58,75 @@ def test_the_anchor_neither_floats_nor_wraps_the_level(builder):
     builder.put("Puff", (12, 12, 40), (8, 8, 8))
     builder.put("Hull", (8, 10, 0), (19, 23, 12))
     assert builder.open().describe_region(lod=1).anchor == "Tower"
+
+
+def test_a_front_by_convention_is_called_a_guess_wherever_it_is_used(builder):
+    builder.put("Character", size=(0.6, 0.4, 1.8))
+    builder.put("Barrel", (0, 5, 0))
+    level = builder.open()
+    view = level.capture_view(eye="Character", size="64x36")
+    for answer in level.expand("Character"), level.relate("Character", "Barrel"), view:
+        assert "its front is a guess" in answer.text
+    assert "guess" not in level.relate("Barrel", "Character").text
+    assert level.guide("What does the character see straight ahead?").arguments == {
+        "eye": "Character"
+    }
+
+
+def test_a_sight_round_a_corner_is_told_from_one_with_the_head(builder):
+    builder.put("Giant", size=(8, 1, 4))
+    builder.put("Pillar", (0, 2, 0), (1, 1, 9))
+    builder.put("Barrel", (0, 20, 0))
+    answer = builder.open().relate("Giant", "Barrel")
+    assert answer.visible_share == 1 and answer.head_share == 0
+    assert "from_its_head=~0%" in answer.text
+
+
+def test_what_is_not_on_one_thing_is_told_with_what_it_is_on(builder):
+    builder.put("Wall", (0, 9, 0), (9, 0.3, 3))
+    builder.put("Table", size=(3, 1, 0.8))
+    for x in -1, 1:
+        builder.put(f"Cup_{x + 1}", (x, 0, 0.8), (0.1, 0.1, 0.1))
+    builder.put("Cup_5", (5, 0, 5), (0.1, 0.1, 0.1))
+    answer = builder.open().find("cup", "not_on", "Wall")
+    assert (answer.total, answer.bearers) == (3, {"Table": 2})
+
+
+def test_a_group_that_is_found_comes_with_its_bounds(builder):
+    circuit = builder.node("Circuit")
+    for x in 0, 9:
+        builder.put(f"Kerb_{x}", (x, 0, 0), parent=circuit)
+    level = builder.open()
+    assert level.find("circuit").group_bounds == {"Circuit": [[-0.5, -0.5, 0], [9.5, 0.5, 1]]}
+    assert level.find("race circuit").similar_groups["handles"] == ["Circuit"]
+
+
+def test_a_tray_in_a_door_is_no_door(builder):
+    builder.put("Fridge_Door")
+    builder.put("Fridge_Door_Tray", (3, 0, 0))
+    assert builder.open().find("door").total == 1
+
+
+def test_a_winner_that_spans_the_level_may_be_many_things(builder):
+    parts(builder, "Object674", *(((2, 2, 30), (x, x, 15)) for x in (-10, 10)))
+    builder.put("Post", size=(1, 1, 5))
+    level = builder.open()
+    assert "may be many" in level.find("tallest *").taken
+    assert "taken" not in level.find("shortest *")
+
+
+def test_outside_may_be_an_apron_with_no_ground_round_it(builder):
+    walls = [((8.4, 0.2, 3), (0, 4.1, 1.5))]
+    for side in -1, 1:
+        walls += ((0.2, 8.4, 3), (4.1 * side, 0, 1.5)), ((3.6, 0.2, 3), (2.4 * side, -4.1, 1.5))
+    floor, roof = ((8.4, 12.4, 0.2), (0, -2, -0.1)), ((8.4, 8.4, 0.2), (0, 0, 3.1))
+    parts(builder, "Hut", floor, roof, *walls)
+    route = builder.open().find_path("outside", "0,2,0")
+    assert route.reachable and route.starts_at[1] < -4.2
+
+
+def test_a_pixel_is_answered_in_brief(builder):
+    builder.put("Barrel")
+    level = builder.open()
+    assert level.capture_view(pixel="32,18", size="64x36").lod == 3
+    assert level.capture_view(pixel="32,18", size="64x36", lod=1).lod == 1

@@ -156,7 +156,7 @@ def painted(builder):
 
 def test_terrain_is_split_by_its_strongest_painted_layer(builder):
     level = painted(builder)
-    answer = level.capture_view(**FLAT, pixel="190,90")
+    answer = level.capture_view(**FLAT, pixel="190,90", lod=1)
     layers = rows(answer)["Slope"]["layers"]
     assert [(each["name"], each["pixels"], each["where"]) for each in layers] == [
         ("grass", 15_000, "centre"),

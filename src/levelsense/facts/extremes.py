@@ -23,6 +23,7 @@ from levelsense.spatial.extent import Part
 from levelsense.spatial.survey import survey_of
 
 _MOST_GROUPS = 256
+_ALL_OVER = 0.7  # of the level's width and depth
 _BY_SHAPE = ("room", "corridor", "cave", "yard", "doorway", "entrance")
 _OF_SPACE = ("room", "space", "area", "place", "opening", "doorway", "entrance", "passage")
 
@@ -55,6 +56,10 @@ def find_extreme(
     rank = rank_objects if is_of_boxes else rank_by_triangles
     found = rank(level, asked, _related(level, phrase, rows) if phrase else rows)
     found.measure.rule += "; ground and sky are left out" * is_choosy
+    if is_choosy and found.total and not asked.is_of_pairs:
+        winner, spans = found.matches.first(1)[0], np.ptp(survey_of(level).box[:, :2], axis=0)
+        if winner.size and (np.sort(winner.size[:2]) > _ALL_OVER * np.sort(spans)).all():
+            remark(f"{winner.handle} is taken as one thing, but spans the level and may be many")
     if phrase:
         found.what = f"{asked.what} {phrase.relation} {phrase.anchor}"
     return found

@@ -5,6 +5,8 @@ import numpy as np
 from levelsense.arrays import Array
 from levelsense.level.revision import Revision
 
+GUESSED = "its front is a guess, by glTF's convention; a picture shows the truth"
+
 
 def front_of(level: Revision, row: int) -> tuple[Array, str] | None:
     """A level unit vector, and whether its `shape` or a `convention` tells it."""

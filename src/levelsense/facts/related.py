@@ -22,16 +22,18 @@ from levelsense.places.phrases import ANYTHING, Phrase
 from levelsense.places.questions import run_phrase
 from levelsense.places.resolve import Place
 from levelsense.scene.handles import WHOLE_LEVEL
-from levelsense.spatial.bodies import Pairs
+from levelsense.spatial.bodies import Bodies, Pairs
+from levelsense.spatial.contact import contacts_of
 from levelsense.spatial.extent import Part
 from levelsense.spatial.relations.anchors import POINT, Anchor
 from levelsense.spatial.relations.bearings import WINDS
-from levelsense.spatial.relations.hits import Hits, Rejection
+from levelsense.spatial.relations.hits import Hits, Query, Rejection
 from levelsense.spatial.relations.table import RANKINGS, RELATIONS
 from levelsense.spatial.survey import survey_of
 
 _MOST_REJECTED = 4
 _MOST_FAMILIES = 24
+_MOST_BORNE = 100
 _NOT_OF_NEIGHBOURS = (*RANKINGS, *WINDS, "between", "visible_from")
 _REMEMBERED = 4  # searches, for their later pages
 
@@ -72,6 +74,7 @@ class FoundRelated(Struct, kw_only=True):
     rejected: list[Rejected]
     families: dict[str, int]  # of the matches, in their order
     instead: dict[str, int]  # where nothing matched: other relations, and how many they hold for
+    bearers: dict[str, int]  # for not_on: the families that the matches are on
 
 
 class _Searches(deque[tuple[object, FoundRelated]]):
@@ -157,7 +160,19 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
         rejected=_rejected(phrase, anchor, rejections, is_explained=is_a_miss),
         families=_families(level, found),
         instead=looser_counts(anchor, rows, phrase.relation, phrase.within) if is_a_miss else {},
+        bearers=_bearers(anchor.bodies, found) if phrase.relation == "not_on" else {},
     )
+
+
+def _bearers(bodies: Bodies, rows: Array) -> dict[str, int]:
+    """Or torches on columns would read as so many faults, for not being on a wall."""
+    if not 0 < len(rows) <= _MOST_BORNE:
+        return {}
+    around = np.unique(contacts_of(bodies, rows).b)
+    others = Anchor(bodies, np.setdiff1d(around, rows))
+    if not len(others.rows):
+        return {}
+    return _families(bodies.level, RELATIONS["on"].find(Query(rows, others)).pairs.b)
 
 
 def _from_one(level: Revision, phrase: Phrase) -> Phrase:

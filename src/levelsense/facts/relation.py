@@ -36,7 +36,8 @@ class Relation(Struct, kw_only=True):
     facing_angle: float | None
     front_from: str | None
     visible: bool
-    visible_share: float  # of B, from A
+    visible_share: float  # of B, from anywhere in the upper half of A
+    head_share: float  # from the middle of A's top alone
     blocked_by: list[str]
     touch_within: float
     beside_within: float
@@ -47,7 +48,8 @@ def relation_between(level: Revision, first: Place, second: Place) -> Relation:
         raise ArgumentError(f"a and b are both {first.handle!r}; give two things")
     a, b = _anchor(level, first), _anchor(level, second)
     handles, standing = level.scene.objects.handles, standing_of(a, b)
-    share, blockers = sight_between(a, b, standing)
+    seen = sight_between(a, b, standing)
+    share, blockers = float(seen.shares.mean()), seen.blockers
     offset = a.centre - b.centre
     across = float(np.hypot(*offset[:2]))
     # A thing that is all but straight over another lies in no compass direction from it.
@@ -78,6 +80,7 @@ def relation_between(level: Revision, first: Place, second: Place) -> Relation:
         front_from=standing.front_from,
         visible=share > 0,
         visible_share=share,
+        head_share=float(seen.head_shares.mean()),
         blocked_by=[
             handles.handle(row) for row in commonest_first(blockers[blockers >= 0])[:_MOST_BLOCKERS]
         ],

@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
-from levelsense.arrays import Array, Point, group_rows, top
+from levelsense.arrays import Array, Point, box_around, group_rows, top
 from levelsense.catalog.how import How
 from levelsense.catalog.matching import NameIndex
 from levelsense.catalog.query import readings_of
@@ -16,7 +16,13 @@ from levelsense.level.revision import Revision
 from levelsense.places.called import Called, catalog_of, objects_called
 from levelsense.places.loose import shortened, unnamed_buildings
 from levelsense.places.resolve import Place
-from levelsense.places.traces import groups_called, groups_holding, indexes_of, with_parts_called
+from levelsense.places.traces import (
+    groups_called,
+    groups_holding,
+    indexes_of,
+    members_of_group,
+    with_parts_called,
+)
 from levelsense.scene.columns import Scene
 from levelsense.scene.frame import compass_point
 from levelsense.scene.handles import WHOLE_LEVEL, Handles
@@ -71,6 +77,8 @@ class Found(Struct, kw_only=True):
     namesakes_total: int
     similar_fixtures: Named  # that bear only the last word
     groups: Named
+    group_bounds: dict[str, tuple[Point, Point]]  # of the first few, where no object matches
+    similar_groups: Named  # that bear only the last word
     with_such_parts: Named
     not_loaded: Named
     not_drawn: Named
@@ -156,6 +164,10 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
         namesakes_total=len(others),
         similar_fixtures=_named(sites, np.setdiff1d(by_last_word, fixtures)),
         groups=_named(sites, groups),
+        group_bounds={} if len(rows) else _bounds_of(scene, groups),
+        similar_groups=_named(sites, groups_called(level, what.split(" ")[-1]))
+        if is_unknown and is_whole
+        else _NOTHING,
         with_such_parts=_NOTHING
         if len(rows)
         else _named(objects.handles, here(with_parts_called(level, what))),
@@ -181,6 +193,15 @@ def search(level: Revision, what: str, place: Place, limit: int | None) -> Found
             text_model=leads.shortfall,
         ),
     )
+
+
+def _bounds_of(scene: Scene, groups: Array) -> dict[str, tuple[Point, Point]]:
+    members = {scene.sites.handles.handle(e): members_of_group(scene, e) for e in groups[:3]}
+    return {
+        name: corners(box_around(scene.objects.bounds, rows))
+        for name, rows in members.items()
+        if len(rows)
+    }
 
 
 def _without(called: Called, some: Called) -> Array:

@@ -8,8 +8,9 @@ import numpy as np
 from levelsense.arrays import Array
 from levelsense.errors import ArgumentError
 from levelsense.facts.framing import Framed, framed_of
-from levelsense.facts.front import front_of
+from levelsense.facts.front import GUESSED, front_of
 from levelsense.level.revision import Revision
+from levelsense.places.remarks import remark
 from levelsense.places.resolve import VIEW, Place, resolve
 from levelsense.spatial.extent import Part
 from levelsense.spatial.survey import survey_of
@@ -91,6 +92,8 @@ def aim_from(
         point, fov = stand.aim[0] if point is None else point, fov or stand.aim[1]
     if point is None and stand.object is not None and (front := front_of(level, stand.object)):
         point = _crown(stand.box) + front[0] * 2 * np.ptp(stand.box, axis=0).max()
+        if front[1] == "convention":
+            remark(f"{stand.handle} may face another way: {GUESSED}. look_at turns the eye")
     if point is None:
         raise ArgumentError(
             "eye needs a look_at, unless it has a front; give both, or no eye for a view from above"

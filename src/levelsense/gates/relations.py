@@ -167,7 +167,8 @@ def _visible(level: Revision, claim: Claim, subject: Place) -> Outcome:
     viewer, own = anchor_at(level, resolve(level, claim.other)), anchor_at(level, subject)
     if subject.space:
         raise UndecidedError(f"{subject.handle} has no surfaces; claim this of a thing in it")
-    share, blockers = sight_between(viewer, own, standing_of(viewer, own))
+    seen = sight_between(viewer, own, standing_of(viewer, own))
+    share, blockers = float(seen.shares.mean()), seen.blockers
     names = [
         level.scene.objects.handles.handle(row)
         for row in commonest_first(blockers[blockers >= 0])[:3]

@@ -1,5 +1,6 @@
 """A plan: how to read it, and what its marks stand for."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from levelsense.facts.plan import Mark, PlanRoute, PlanView
@@ -9,6 +10,7 @@ from levelsense.phrasing import measures
 from levelsense.phrasing.paging import Request, shortened
 
 _SUBJECT = "view"
+_MANY_MARKS = 30  # beyond which openings are only counted
 _MOST_STOREYS = 6
 _UNMARKED = "have no mark: off the map, too many, or not plain to see"
 _OPENINGS = ("entrance", "passage", "window", "skylight")
@@ -67,11 +69,11 @@ def phrase_plan(view: PlanView, request: Request) -> Iterator[Document]:
         lines.append(say(_SUBJECT, "next", Text("the same call with show=rooms cuts it open")))
     # A number means nothing without its line, whereas a name can be read off the picture.
     marks = sorted(view.marks, key=lambda each: (not _number(each), each.kind in _OPENINGS))
-    windows = [each for each in marks if each.kind == "window" and not each.label]
-    lines += [_mark(each, digits) for each in marks if each.kind != "window" or each.label]
-    if windows:
-        count = measures.tally({"window": len(windows)})
-        lines.append(say(_SUBJECT, "rest", count, Text("find_opening lists them")))
+    folded = _OPENINGS if len(marks) > _MANY_MARKS else ("window",)
+    rest = Counter(each.kind for each in marks if each.kind in folded and not each.label)
+    lines += [_mark(each, digits) for each in marks if each.kind not in folded or each.label]
+    if rest:
+        lines.append(say(_SUBJECT, "rest", measures.tally(rest), Text("find_opening lists them")))
     yield from shortened(_SUBJECT, lines)
 
 

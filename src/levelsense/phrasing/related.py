@@ -75,6 +75,9 @@ def phrase_related(found: FoundRelated, request: Request) -> Iterator[Document]:
         words = f"all {found.considered} are on it instead" if is_all else None
         meaning = Text(words or "these relations do hold, for so many")
         essential.append(say(_SUBJECT, "similar", measures.tally(found.instead), meaning))
+    if found.bearers:
+        meaning = Text("so many of them are on these instead")
+        essential.append(say(_SUBJECT, "similar", measures.tally(found.bearers), meaning))
     most = usual_rows(found.total, found.limit)
     brief = _holds(found) if found.total > most else []
     notes = [

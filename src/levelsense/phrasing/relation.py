@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from levelsense.facts.front import GUESSED
 from levelsense.facts.relation import Relation
 from levelsense.gsdl.document import Document, Line, say
 from levelsense.gsdl.values import Class, Fields, Names, Number, Portion, Text, fields
@@ -33,6 +34,7 @@ def phrase_relation(relation: Relation, request: Request) -> Iterator[Document]:
         if relation.relations or relation.topology != "DC"
         else Class("apart")
     )
+    guess = Text(GUESSED) if relation.front_from == "convention" else None
     part_a, part_b = relation.closest_parts
     lines: list[Line] = [
         say(a, "relation", held, verdict),
@@ -49,7 +51,7 @@ def phrase_relation(relation: Relation, request: Request) -> Iterator[Document]:
                 to_part=part_b if part_b != b else None,
             ),
         ),
-        say(a, "direction", relation.direction or "plumb", _offset(relation)),
+        say(a, "direction", relation.direction or "plumb", _offset(relation), guess),
         say(a, "sight", Class("sees" if relation.visible else "cannot_see"), b, _sight(relation)),
     ]
     if "above" in relation.relations and not relation.clears_top:
@@ -87,7 +89,9 @@ def _offset(relation: Relation) -> Fields:
 
 
 def _sight(relation: Relation) -> Fields:
+    is_a_peek = relation.head_share < relation.visible_share / 2
     return fields(
         share=Number(100 * relation.visible_share, 0, "%", is_estimate=True),
+        from_its_head=Number(100 * relation.head_share, 0, "%", True) if is_a_peek else None,
         blocked_by=Names(tuple(relation.blocked_by)) if relation.blocked_by else None,
     )

@@ -10,13 +10,13 @@ from levelsense.gsdl.values import Names, Number, Portion, Text, Value, fields
 from levelsense.phrasing import measures
 from levelsense.phrasing.paging import Request, page_of, shortened, usual_rows
 from levelsense.phrasing.things import fixture_line, means_line
+from levelsense.places.unknown import MERGED
 
 _SUBJECT = "matches"
 _MOST_ASSETS = 10
 _MOST_FIXTURES = 5
 _MOST_MEANINGS = 4
 _USUAL_ROWS = 20
-_MERGED = 5  # objects; a level of so few has its things merged into them
 _LANDFORMS = "hill peak summit mountain valley hollow slope lake pond river clearing square plaza"
 _UNNAMED = "no object is called so, but there may be some: such things seldom have a name"
 _DOUBTS = {
@@ -76,7 +76,15 @@ def _not_counted(found: Found) -> list[Line]:
 
 
 def _leads(found: Found) -> list[Line]:
-    lines: list[Line] = []
+    lines: list[Line] = [
+        say(name, "bbox", measures.box(box), fields(span=measures.extent(box)))
+        for name, box in found.group_bounds.items()
+    ]
+    if (groups := found.similar_groups).count:
+        meaning = Text("groups that bear the last word")
+        lines.append(
+            say(_SUBJECT, "similar", Number(groups.count), *measures.some(groups), meaning)
+        )
     if found.head and found.head[1]:
         words = f"{found.head[0]!r} alone; nothing says that the other words fit any"
         lines.append(say(_SUBJECT, "similar", Number(found.head[1]), Text(words)))
@@ -154,7 +162,11 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
     if found.are_flights:
         call = request.call("describe_region", channels="spaces")
         lines.append(
-            say(_SUBJECT, "next", Text(f"span is not the climb; {call} has rise and slope"))
+            say(
+                _SUBJECT,
+                "next",
+                Text(f"span is not the climb; {call} measures those that join floors"),
+            )
         )
     if found.total:
         held = {asset.name: asset.count for asset in found.assets.first(_MOST_ASSETS)}
@@ -163,16 +175,15 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
             lines.append(
                 say(_SUBJECT, "holds", measures.tally(held), cut if cut.part < cut.whole else None)
             )
-        lines += [
+        ending = [
             line for each in found.fixtures.first(_MOST_FIXTURES) for line in fixture_line(each)
         ]
         if len(found.fixtures) > _MOST_FIXTURES:
             shown = Portion(_MOST_FIXTURES, len(found.fixtures))
-            lines.append(say(_SUBJECT, "cut", shown, Text("things without pixels")))
+            ending.append(say(_SUBJECT, "cut", shown, Text("things without pixels")))
         most = usual_rows(found.total, found.limit)
-        _, rows = page_of(
-            request, _SUBJECT, found.matches, _match, Document(essential + lines, header), most
-        )
+        around = Document(essential + lines + ending, header)
+        rows = [*page_of(request, _SUBJECT, found.matches, _match, around, most)[1], *ending]
     else:
         if not others:
             essential.append(
@@ -181,7 +192,7 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
         elif found.searched.text_model:
             lines.append(say(_SUBJECT, "checked", Text(found.searched.text_model)))
         searched = found.searched
-        if not (others or by_shape) and (searched.nameless or 0 < searched.objects <= _MERGED):
+        if not (others or by_shape) and (searched.nameless or 0 < searched.objects <= MERGED):
             words = f"{request.call('capture_view')} shows what has no name of its own"
             lines.append(say(_SUBJECT, "next", Text(words)))
         if not (others or by_shape) and found.searched.kinds:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 
 from levelsense.arrays import Point
+from levelsense.facts.front import GUESSED
 from levelsense.facts.things import FixtureDetail, Native, ObjectDetail, Placed
 from levelsense.gsdl.document import Document, Line, Statement, say
 from levelsense.gsdl.values import Names, Number, Portion, Pose, Text, Value, fields
@@ -65,7 +66,8 @@ def phrase_fixture(fixture: FixtureDetail, request: Request) -> Iterator[Documen
 def _front(thing: ObjectDetail) -> Line:
     """Said even where it is unknown, or the yaw would be taken for it."""
     facing = fields(faces=thing.faces or "unknown", by=thing.front_from)
-    return say(thing.handle, "direction", facing, Text("yaw is not its facing"))
+    words = GUESSED if thing.front_from == "convention" else "yaw is not its facing"
+    return say(thing.handle, "direction", facing, Text(words))
 
 
 def phrase_object(thing: ObjectDetail, request: Request) -> Iterator[Document]:

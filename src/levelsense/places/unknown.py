@@ -17,6 +17,7 @@ from levelsense.places.spelling import spell_box
 from levelsense.places.traces import groups_called, indexes_of, with_parts_called
 
 _MOST = 5
+MERGED = 5  # objects; a level of so few has its things merged into them
 
 
 def unknown(level: Revision, text: str) -> ArgumentError:
@@ -79,6 +80,8 @@ def _traces(level: Revision, text: str) -> str | None:
 def _absence(level: Revision) -> str:
     """As much as `find` would say, so that it need not be asked."""
     objects = level.scene.objects
+    if len(objects) <= MERGED:
+        return "Things may be merged into its few meshes; take points from capture_view mode=plan"
     nameless = np.count_nonzero(catalog_of(level).are_nameless[objects.assets])
     return (
         f"find counts 0 too: names, synonyms and tags of all {len(objects)} objects were searched, "

@@ -36,7 +36,7 @@ _ORDERS = dict.fromkeys(("tall", "high"), ("tallest", "shortest")) | {
 }
 _NO_NOUNS = (
     "in|of|on|at|by|from|to|up|here|there|is|are|and|or|that|overall|around|first|point|part"
-    "|structures?|landmarks?|features?|elements?|instances?"
+    "|structures?|landmarks?|features?|elements?|instances?|[a-z]+ing"
 )
 _MOST_RANKED = 20
 _NO_VIEWER = "which side that is depends on where one stands, so each match gives its direction"
@@ -65,7 +65,7 @@ def find(slots: Slots) -> Plan | None:
     if sought and (sized := slots.says(BY_SIZE)):
         return plan("find", what=f"{_MOST_RANKED} {_first_by(sized)} {what}")
     if not ranking and (word := superlative(slots)):
-        if not sought and (noun := _ranked_noun(slots, word)):
+        if not sought and (noun := ranked_noun(slots, word)):
             why = f"{noun!r} is no object or room, and only those are ranked; name a kind of thing"
             return Plan(None, {}, why)
         what = f"{limit or ''} {word} {what if sought else 'thing'}".strip()
@@ -117,7 +117,7 @@ def spread(slots: Slots) -> Plan | None:
     return plan("find", what=kinds[0].text) if kinds else None
 
 
-def _ranked_noun(slots: Slots, word: str) -> str | None:
+def ranked_noun(slots: Slots, word: str) -> str | None:
     """What is ranked where it is no thing, as in `the longest jump`."""
     found = slots.reads(rf"{word} (?:single |\w+ (?={LONE_VAGUE}))?([a-z]+)") or slots.reads(
         rf"which ([a-z]+) (?:is|are) (?:the )?{word}"

@@ -31,6 +31,11 @@ _NOT_LEVEL_WIDE = (
         Plan("describe_region", {"channels": "spaces"}, "find_path tests one place"),
     ),
     (
+        r"(?:lowest|least|minimum|smallest) (?:head ?room|clearance)",
+        "headroom is",
+        Plan("capture_view", _MAP, "find_path between two points of this map gives the least"),
+    ),
+    (
         r"dead ends",
         "dead ends are",
         Plan("describe_region", {"channels": "spaces"}, "a room that connects to one other is one"),
@@ -68,6 +73,8 @@ def _flights(slots: Slots) -> Plan | None:
         r"how steep|steep(?:ness|est)|(?:slope|angle|gradient|incline|pitch|rise) of"
         r"|how (?:high|much|far) .*(?:climb|rise|go up)s?|how many (?:steps|treads) do(?:es)?"
     )
+    if "unclimbable" in slots.cues:
+        return None
     if not (is_of_a_climb and slots.reads(STAIRS)) or slots.says(r"from #\d+ to"):
         return None
     why = "each flight has its rise and slope"

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from levelsense.catalog.superlatives import superlative_in
 from levelsense.facts.guidance import Call
+from levelsense.routing.finding import ranked_noun
 from levelsense.routing.slots import WIND, Slots
 
 STAIRS = r"stairs?|stair(?:case|way|well)s?|steps|ramps?|flights?"
@@ -128,6 +130,10 @@ def unmeasured(slots: Slots, call: Call) -> Iterator[str]:
     for measure in _MEASURES:
         if call.tool in (measure.lacking or [call.tool]) and slots.reads(measure.wording):
             yield measure.remark
+    if call.tool == "find" and (best := superlative_in(what := str(arguments.get("what")))):
+        noun = ranked_noun(slots, best.word)
+        if noun and best.what != "*" and noun[:4] not in what.casefold():
+            yield f"this ranks by {what!r}, and measures no {noun}"
     has_a_viewpoint = {"eye", "anchor", "a", "start", "claims"} & arguments.keys()
     if not has_a_viewpoint and arguments.get("mode") != "plan" and _sets_a_viewpoint(slots, call):
         yield "the question's viewpoint is left out; capture_view takes one as eye and look_at"

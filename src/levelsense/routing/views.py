@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from levelsense.arrays import Array
+from levelsense.facts.front import front_of
 from levelsense.places.resolve import VIEW, resolve, whole_level
 from levelsense.routing.pairs import route_ends
 from levelsense.routing.slots import WIND, Plan, Slots, plan, wind_called
@@ -45,7 +46,10 @@ def view(slots: Slots) -> Plan:
     cameras = [each for each in mentions if each.is_a_camera]
     camera = max(cameras, key=lambda each: each.sort is Sort.NAME or each.is_a_name, default=None)
     mentions = [each for each in mentions if not each.is_a_camera]
-    stand = camera or slots.after(_EYE) or slots.after("at")
+    seer = slots.says(r"what (?:does|can|would|will) #\d+ see") and slots.after(
+        "does|can|would|will"
+    )
+    stand = camera or slots.after(_EYE) or slots.after("at") or seer or None
     if (not camera and stand is slots.after(_AIM)) or (
         stand and stand.sort is Sort.WORD and not slots.exists(stand)
     ):
@@ -67,12 +71,12 @@ def view(slots: Slots) -> Plan:
                 "a view from a point needs a direction; ask again "
                 "with one, or with what to look at",
             )
-        if not aim and eye.text not in slots.things.fixtures("player_start"):
+        if not (aim or eye.text in slots.things.fixtures("player_start") or _faces(slots, eye)):
             return plan("find", what="*", relation="visible_from", anchor=eye)
     elif eye and slots.after(_AIM) and not slots.says("is|does"):
         aim = subject
     size, pixel = slots.says(r"\d+[x×]\d+"), slots.says(r"\d+,\d+")
-    is_centre = eye and not subject and not size and slots.says(_CENTRE)
+    is_centre = eye and not (subject or size or seer) and slots.says(_CENTRE)
     is_of_one = slots.says(r"biggest|largest|greatest|most|domin\w+")  # and not of a cluster
     fov = slots.says(r"(?:fov|field of view)(?: of)? (\d+)|(\d+) (?:degrees?|fov)")
     return plan(
@@ -86,6 +90,14 @@ def view(slots: Slots) -> Plan:
         fov=fov and min(max(int(fov[1] or fov[2]), 1), 170),
         lod=3 if eye and (subject or is_centre) and not aim else 0 if is_of_one else None,
     )
+
+
+def _faces(slots: Slots, eye: Thing) -> bool:
+    """Whether the question is of what lies ahead of it, and it has a front."""
+    if not (slots.says("ahead|forwards?|in front") and eye.many == 1 and eye.is_found):
+        return False
+    row = resolve(level := slots.things.level, eye.text).object
+    return row is not None and front_of(level, row) is not None
 
 
 def _mode(slots: Slots) -> str | None:

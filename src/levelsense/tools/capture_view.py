@@ -31,7 +31,9 @@ def capture_view(
     size: Annotated[str | None, Meta(description=f"Like {viewpoints.SIZE}.")] = None,
     target: Annotated[str | None, Meta(description="A name to frame, in place of eye.")] = None,
     mode: Annotated[str | None, Meta(description="|".join(_MODES))] = None,
-    lod: Annotated[int, Meta(description="3: sentence. 2: assets. 0: all.", ge=0, le=3)] = 1,
+    lod: Annotated[
+        int | None, Meta(description="3: sentence. 2: assets. 0: all.", ge=0, le=3)
+    ] = None,
     pixel: Annotated[str | None, Meta(description="x,y to identify.")] = None,
     question: Annotated[
         str | None, Meta(description="For a vision model to answer.", max_length=2000)
@@ -60,6 +62,7 @@ def capture_view(
         raise ArgumentError("mode=editor needs a live editor, and this level has none; drop mode")
     sides = viewpoints.parse_size(size or viewpoints.SIZE)
     spot = viewpoints.parse_pixel(pixel, *sides) if pixel else None
+    lod = lod if lod is not None else 3 if pixel else 1
     sought = None
     if target and eye and not look_at and has_heading(level, eye):
         aim, sought = viewpoints.aim_from(level, eye, None, fov, sides), _sought(level, target)

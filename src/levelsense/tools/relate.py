@@ -31,4 +31,5 @@ def relate(
         pair = first, second
         if all(is_compact_from(pair[at], pair[1 - at]) for at in faults):
             return relation_between(level, first, second)
-    raise ArgumentError(". Also, ".join(dict.fromkeys(faults.values())))
+    sentences = ". Also, ".join(dict.fromkeys(faults.values())).split(". ")
+    raise ArgumentError(". ".join(reversed(dict.fromkeys(reversed(sentences)))))

@@ -20,6 +20,7 @@ _GLASS = 0.6  # the opacity below which one can make out what is behind
 class Sight(NamedTuple):
     shares: Array  # (N,) of the spots, seen from at least one eye
     blockers: Array  # (N, SPOTS): what hides each spot from the first eye, or -1 where it is seen
+    head_shares: Array  # (N,) seen from the first eye
 
 
 class _SeeThrough(NamedTuple):
@@ -43,13 +44,14 @@ def look(bodies: Bodies, eyes: Array, ignored: Array, spots: Array, own: Array) 
     only = only._replace(ignore=bodies.instances(ignored)[0])
     ends, owns = spots.reshape(-1, 3), own.repeat(spots.shape[1], axis=0)
     blockers = bodies.owners(bodies.world.cast(eyes[0], ends - eyes[0], 1, only=only, own=owns))
+    head_shares = (blockers < 0).reshape(spots.shape[:2]).mean(axis=1)
     if len(hidden := np.flatnonzero(blockers >= 0)) and len(eyes) > 1:
         starts, asked = eyes[1:].repeat(len(hidden), axis=0), np.tile(hidden, len(eyes) - 1)
         runs, owns = ends[asked] - starts, owns[asked]
         blocked = bodies.world.blocked(starts, runs, 1, only=only, own=owns, are_in_order=True)
         blockers[asked[~blocked]] = -1
     blockers = blockers.reshape(spots.shape[:2])
-    return Sight((blockers < 0).mean(axis=1), blockers)
+    return Sight((blockers < 0).mean(axis=1), blockers, head_shares)
 
 
 def look_at_objects(bodies: Bodies, eyes: Array, ignored: Array, rows: Array) -> Sight:

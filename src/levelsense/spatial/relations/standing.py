@@ -128,13 +128,12 @@ def _largest(anchor: Anchor) -> Array:
     return anchor.rows[top(anchor.bodies.girths[anchor.rows], _MOST_PARTS)]
 
 
-def sight_between(a: Anchor, b: Anchor, standing: Standing) -> tuple[float, Array]:
-    """The share of `b` that `a` sees, and what hides each spot of it, or -1."""
+def sight_between(a: Anchor, b: Anchor, standing: Standing) -> sight.Sight:
+    """Of the largest parts of `b`, from `a`."""
     bodies, rows = b.bodies, _largest(b)
     eyes = a.eyes()
     spots = sight.spots_on(bodies, rows, eyes[0]) if b.point is None else b.point[None, None]
     ignored = np.concatenate([a.rows, b.rows])
     if {"on", "supports"} & {*standing.relations} and "touches" not in standing.relations:
         ignored = np.append(ignored, sight.trays_between(bodies, *standing.parts))
-    seen = sight.look(bodies, eyes, ignored, spots, np.zeros((len(spots), 2), int))
-    return float(seen.shares.mean()), seen.blockers.ravel()
+    return sight.look(bodies, eyes, ignored, spots, np.zeros((len(spots), 2), int))

@@ -61,9 +61,18 @@ class Outside(End):
         stands = stands[~is_indoors[stands]]
         insets = ((box[:, :2] - ground.feet[stands, None, :2]) * GROW).min(axis=(1, 2))
         patches = ground.patches(stands)
-        stands = stands[np.isin(patches, patches[insets < 0.95 * _SITE_MARGIN * metre])]
+        is_out = np.isin(patches, patches[insets < 0.95 * _SITE_MARGIN * metre])
+        stands = stands[is_out] if is_out.any() else _on_an_apron(ground, stands, is_indoors)
         clear = np.setdiff1d(stands, ground.around(np.flatnonzero(is_indoors), _DOORSTEP * metre))
         return clear if len(clear) else stands
 
     def lack(self, bodies: Bodies, ground: Ground) -> Barrier:
         return super().lack(bodies, ground)._replace(kind="no_outside")
+
+
+def _on_an_apron(ground: Ground, stands: Array, is_indoors: Array) -> Array:
+    """Where the ground ends short of the site's edge: under the sky, and joined to a room."""
+    capsule = ground.capsule
+    stands = stands[np.isin(ground.pieces[stands], ground.pieces[is_indoors])]
+    heads = ground.feet[stands] + UP * capsule.player.height
+    return stands[~capsule.world.blocked(heads, UP, np.inf, only=capsule.only)]
