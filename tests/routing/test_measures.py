@@ -39,7 +39,12 @@ def test_a_named_measure_gets_the_call_that_carries_it(yard, question, tool, arg
 
 @pytest.mark.parametrize(
     ("where", "foot"),
-    [("in the middle", (0, 0)), ("at 5,5,2", (5, 5)), ("at the statue", (10, 1.4))],
+    [
+        ("in the middle", (0, 0)),
+        ("in the middle of town", (0, 0)),
+        ("at 5,5,2", (5, 5)),
+        ("at the statue", (10, 1.4)),
+    ],
 )
 def test_a_standing_player_looks_level_from_eye_height(yard, where, foot):
     call = yard.guide(f"What does the player see standing {where} looking north?").arguments
@@ -52,6 +57,7 @@ def test_a_standing_player_looks_level_from_eye_height(yard, where, foot):
     ("question", "remark"),
     [
         ("How wide is the road?", "not measured"),
+        ("Is the map symmetric?", "judge it from this map"),
         ("What is the longest sightline?", "not measured level-wide"),
         ("How narrow is the narrowest alley?", "not measured level-wide"),
         ("What is the highest place the player can walk to?", "not measured level-wide"),

@@ -130,3 +130,28 @@ def test_a_pixel_is_answered_in_brief(builder):
     level = builder.open()
     assert level.capture_view(pixel="32,18", size="64x36").lod == 3
     assert level.capture_view(pixel="32,18", size="64x36", lod=1).lod == 1
+
+
+def test_an_audit_of_a_merged_level_says_what_it_cannot_see(builder):
+    parts(builder, "Flat", *(((1, 1, 1), (0.5 * x, 0, 0.5)) for x in range(200)))
+    assert "NOT checked" in builder.open().audit(checks="intersecting").text
+
+
+def test_an_audit_of_one_kind_leaves_the_others_out(builder):
+    builder.put("Floor", (0, 0, -0.2), (30, 30, 0.2))
+    for at in range(3):
+        builder.put(f"Barrel_{at}", (3 * at, 0, 0))
+    builder.put("Crate", (3, 0, 4))
+    level = builder.open()
+    assert "Crate" in level.audit().text and "NOT checked" not in level.audit().text
+    answer = level.ask("Are any barrels floating?").text
+    assert "objects=3" in answer and "Crate" not in answer
+    assert "Crate" in level.ask("Is anything floating over the barrels?").text
+
+
+def test_a_brief_plan_lists_no_marks(builder):
+    huts(builder, 0, 10)
+    builder.put("Tower", (6, 6, 0), (2, 2, 8))
+    level = builder.open()
+    assert "Tower marks" in level.capture_view(mode="plan").text
+    assert "Tower marks" not in level.capture_view(mode="plan", lod=3).text

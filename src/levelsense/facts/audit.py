@@ -11,11 +11,13 @@ from levelsense.arrays import Array, Point, to_point, top
 from levelsense.facts.listing import JSON_PAGE, Listing
 from levelsense.level.revision import Revision
 from levelsense.places.resolve import Place
+from levelsense.places.unknown import MERGED
 from levelsense.scene.columns import Scene
 from levelsense.scene.handles import WHOLE_LEVEL
 from levelsense.spatial.audit.cases import Cases, Kind, Severity, Why
 from levelsense.spatial.audit.findings import KINDS, Findings, findings_in
 from levelsense.spatial.bodies import Pairs
+from levelsense.spatial.survey import survey_of
 
 _UNITS = {
     Kind.DUPLICATE: "copies",
@@ -26,6 +28,8 @@ _UNITS = {
     Kind.SEALED_ROOM: "m²",
 }
 _MOST_EVENTS = 20
+
+_DETAILED = 2000  # triangles
 
 
 class Fix(Struct, kw_only=True):
@@ -72,6 +76,7 @@ class Finding(Struct, kw_only=True):
 
 class Audit(Struct, kw_only=True):
     objects: int
+    is_merged: bool  # the level is a few large meshes, whose pieces no check can tell apart
     checks: list[str]
     counts: dict[str, int]  # of findings, by severity
     kinds: dict[str, int]  # of the errors and warnings
@@ -92,6 +97,7 @@ def audit_of(
     slips = np.bincount(findings.kinds[severities < Severity.INFO]).tolist()
     return Audit(
         objects=len(rows),
+        is_merged=len(level.scene.objects) <= MERGED and survey_of(level).triangles > _DETAILED,
         checks=list(map(str, kinds)),
         counts={each.name.lower(): int(np.count_nonzero(severities == each)) for each in Severity},
         kinds={str(KINDS[kind]): count for kind, count in enumerate(slips) if count},

@@ -108,7 +108,7 @@ def find_openings(
         open_to=[each.handle for each in _open_to(spaces)],
         kinds=ways,
         counts={kind: counts[kind] for kind in KINDS if counts[kind]},
-        whole_windows=_whole_windows(level, [each for _, each in found if each.kind == "window"]),
+        whole_windows=count_windows(level, [each for _, each in found if each.kind == "window"]),
         passable=None
         if survey_of(level).unit_doubt
         else sum(not each.obstacle for _, each in found),
@@ -120,7 +120,7 @@ def find_openings(
     )
 
 
-def _whole_windows(level: Revision, panes: list[Opening]) -> int:
+def count_windows(level: Revision, panes: list[Opening]) -> int:
     if len(panes) < 2:
         return len(panes)
     named, owners = objects_called(level, "window").wholes.rows, level.scene.instances.objects

@@ -44,6 +44,7 @@ class OtherStorey(Struct):
 
 
 class PlanView(Struct, kw_only=True):
+    is_brief: bool = False  # the text lists no marks
     image: str
     width: int
     height: int

@@ -10,7 +10,7 @@ from msgspec import Struct
 from levelsense.arrays import Array, Point, overlapping, to_point, top
 from levelsense.catalog.natures import Nature
 from levelsense.facts.listing import Listing
-from levelsense.facts.openings import OUTSIDE, handles_of_instances
+from levelsense.facts.openings import OUTSIDE, count_windows, handles_of_instances
 from levelsense.facts.things import corners
 from levelsense.level.revision import Revision
 from levelsense.places.called import objects_called
@@ -48,6 +48,7 @@ class SpaceFacts(Struct, kw_only=True):
     objects: int
     contents: dict[str, int]  # the assets that there is most to see of
     openings: dict[str, int]
+    whole_windows: int
     connects: list[Connection]
 
 
@@ -162,6 +163,7 @@ def _space(level: Revision, space: Space, storey: int) -> SpaceFacts:
         listed = {each.to for each in connects}
         connects += [Connection(each, by, passable) for each in beside if each not in listed]
     return SpaceFacts(
+        whole_windows=count_windows(level, [e for e in space.openings if e.kind == "window"]),
         handle=space.handle,
         kind=room.kind,
         area=room.area,

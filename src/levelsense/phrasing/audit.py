@@ -106,6 +106,9 @@ def phrase_audit(audit: Audit, request: Request) -> Iterator[Document]:
         verdict=audit.verdict,
     )
     opening = [say(_SUBJECT, "checked", measures.tally(audit.counts), checked)]
+    if audit.is_merged:
+        words = "things merged into one mesh are NOT checked, and this level is only a few meshes"
+        opening.append(say(_SUBJECT, "skipped", Text(words)))
     if not audit.findings:
         check_page(request.page, 1)
         words = "these checks found nothing" if audit.objects else _NOTHING_CHECKED

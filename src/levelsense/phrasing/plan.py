@@ -70,9 +70,11 @@ def phrase_plan(view: PlanView, request: Request) -> Iterator[Document]:
     # A number means nothing without its line, whereas a name can be read off the picture.
     marks = sorted(view.marks, key=lambda each: (not _number(each), each.kind in _OPENINGS))
     folded = _OPENINGS if len(marks) > _MANY_MARKS else ("window",)
-    rest = Counter(each.kind for each in marks if each.kind in folded and not each.label)
-    lines += [_mark(each, digits) for each in marks if each.kind not in folded or each.label]
-    if rest:
+    left = (each.kind for each in marks if each.kind in folded and not each.label)
+    rest = Counter(kind.replace("window", "window_pane") for kind in left)
+    listed = [each for each in marks if each.kind not in folded or each.label]
+    lines += [_mark(each, digits) for each in listed if not view.is_brief]
+    if rest and not view.is_brief:
         lines.append(say(_SUBJECT, "rest", measures.tally(rest), Text("find_opening lists them")))
     yield from shortened(_SUBJECT, lines)
 

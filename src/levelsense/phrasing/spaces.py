@@ -23,7 +23,7 @@ def space_lines(space: "SpaceFacts") -> list[Line]:
         height=measures.length(space.height) if space.height else "roofless",
         storey=Number(space.storey) if space.storey else None,
         at=measures.point(space.position, 1),
-        windows=Number(space.openings["window"]) if "window" in space.openings else None,
+        windows=Number(space.whole_windows) if space.whole_windows else None,
     )
     ways = [each for each in space.connects if each.floor_beyond]
     opened = list({each.to: 0 for each in ways if each.passable is not False})

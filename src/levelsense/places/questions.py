@@ -68,7 +68,7 @@ def _the_rest(level: Revision, phrase: Phrase, rows: Array) -> tuple[Anchor, Hit
         raise ArgumentError("time ran out before all were measured; give a region")
     is_itself = anchor.is_one_thing and not anchor.sets
     rest = np.setdiff1d(rows, np.union1d(hits.pairs.a, anchor.rows if is_itself else rows[:0]))
-    rule = f"this is NOT so: {hits.rule or RELATIONS[phrase.relation].rule}"
+    rule = f"these FAIL the rule: {hits.rule or RELATIONS[phrase.relation].rule}"
     return anchor, Hits(Pairs(rest, np.full(len(rest), POINT)), np.zeros(len(rest)), rule=rule)
 
 

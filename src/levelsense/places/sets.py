@@ -1,4 +1,4 @@
-"""Words that count many things, as one end of a measurement."""
+"""Words that count many things, as one place."""
 
 import numpy as np
 
@@ -26,7 +26,7 @@ def together(level: Revision, text: str) -> Place | None:
             return together(level, loose.head)
     else:
         return None
-    remark(f"{words!r} is taken as {len(rows)} objects together; distance is to the nearest")
+    remark(f"{words!r} is taken as {len(rows)} objects together")
     return of_set(level.scene, words, rows)
 
 

@@ -9,7 +9,7 @@ from levelsense.routing.views import MIDDLE, view
 from levelsense.spatial.survey import survey_of
 
 _SPOT = r"(?:place|point|spot|area|ground|floor|platform)"
-_MAP = {"mode": "plan"}
+_MAP = {"mode": "plan", "lod": 3}
 # What is measured only at a given place: its wording, its name, the nearest call, and what to do.
 _NOT_LEVEL_WIDE = (
     (
@@ -35,6 +35,7 @@ _NOT_LEVEL_WIDE = (
         "headroom is",
         Plan("capture_view", _MAP, "find_path between two points of this map gives the least"),
     ),
+    (r"symmetr\w+", "symmetry is", Plan("capture_view", _MAP, "judge it from this map")),
     (
         r"dead ends",
         "dead ends are",

@@ -12,6 +12,7 @@ from levelsense.spatial.audit.cases import Kind
 
 _SPACES = ("room", "corridor", "cave", "yard", "doorway", "entrance", "window")
 _AROUND = 10  # metres
+_ASKED_OF = r"^(?:are|is|do|does|which|how many)(?: there| any| all| some| of| the)*"
 
 
 def status(slots: Slots) -> Plan:
@@ -90,7 +91,17 @@ def audit(slots: Slots) -> Plan:
     ]
     is_of_play = bool({Kind.BLOCKED_START, Kind.UNCLIMBABLE, Kind.BLOCKED_DOORWAY} & {*checks})
     region = next((each for each in things if each.many == 1 and not is_of_play), None)
-    return plan("audit", region=region, checks=",".join(dict.fromkeys(checks)) or None)
+    where = region or (None if is_of_play else _suspects(slots))
+    return plan("audit", region=where, checks=",".join(dict.fromkeys(checks)) or None)
+
+
+def _suspects(slots: Slots) -> str | None:
+    """The coins in `are any coins floating`, but not the tables in `what floats over tables`."""
+    kinds = [each for each in slots.subjects() if each.head not in GROUND and each.is_known]
+    if len(kinds) != 1 or slots.says(EXCEPT) or kinds[0] is not slots.after(_ASKED_OF):
+        return None
+    thing = slots.things.meant(kinds[0])
+    return thing.text if thing.many > 1 else None
 
 
 def openings(slots: Slots) -> Plan:

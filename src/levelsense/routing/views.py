@@ -114,6 +114,8 @@ def _as_a_player(slots: Slots) -> Plan | None:
     if (eye := eye_near(slots.things.level, foot[0], has_height=foot[1])) is None:
         return None
     why = "the eye is a player's, on the nearest floor"
+    if (place := slots.after(rf"{MIDDLE} of")) and place.is_known and not slots.exists(place):
+        why = f"nothing is called {place.text!r}, so this is the level's middle; {why}"
     ahead = eye + _FAR * _way(wind[1])
     return plan("capture_view", why, eye=_spelt(eye), look_at=_spelt(ahead), mode=_mode(slots))
 
@@ -123,8 +125,7 @@ def _foot(slots: Slots, way: Array) -> tuple[Array, bool] | None:
     level, is_in_the_middle = slots.things.level, slots.reads(rf"(?:{STANDING}|from) {MIDDLE}")
     stand = slots.after(rf"{MIDDLE} of" if is_in_the_middle else STANDING)
     if is_in_the_middle and not (stand and slots.exists(stand)):
-        is_of_the_level = not stand or not stand.is_known
-        return (whole_level(level).centre, False) if is_of_the_level else None
+        return whole_level(level).centre, False
     thing = stand and slots.things.meant(stand)
     if not thing or thing.many != 1 or not thing.is_found:
         return None

@@ -8,7 +8,8 @@ from levelsense.facts.audit import Audit, audit_of
 from levelsense.gsdl.budget import DEFAULT_BUDGET
 from levelsense.level.revision import Revision
 from levelsense.phrasing.audit import phrase_audit
-from levelsense.places.resolve import resolve, resolve_region
+from levelsense.places.resolve import Place, resolve, resolve_region
+from levelsense.places.sets import together
 from levelsense.spatial.audit.cases import Kind, Severity, usual_kinds
 from levelsense.tools.arguments import Characters, Page, Where
 from levelsense.tools.declaration import tool
@@ -31,13 +32,22 @@ def audit(
     words = [word for word in re.split(r"\s*[,;]\s*", checks or "") if word] or ["all"]
     kinds = {_one_of(word, [*Kind, "all"], "check") for word in words}
     severity = fail_on and _one_of(fail_on, [each.name.lower() for each in Severity], "severity")
-    place = resolve(level, region) if region else None
+    place = _things(level, region) if region else None
     if place is None or place.members is None:
         place = resolve_region(level, region)
     chosen = (
         [kind for kind in Kind if kinds & {kind, "all"}] if checks else usual_kinds(level.scene)
     )
     return audit_of(level, place, chosen, Severity[severity.upper()] if severity else None)
+
+
+def _things(level: Revision, text: str) -> Place:
+    try:
+        return resolve(level, text)
+    except ArgumentError:
+        if kind := together(level, text):
+            return kind
+        raise
 
 
 def _one_of(word: str, choices: list[str], what: str) -> str:

@@ -56,6 +56,7 @@ def capture_view(
         plan = plan_view(
             level, target or look_at, show, viewpoints.parse_size(size) if size else None
         )
+        plan.is_brief = lod == 3
         return with_opinion(plan, question, page, started) if question else plan
     _refuse("only mode=plan has overlays", show=show)
     if mode == "editor" and not level.editor:

@@ -6,6 +6,7 @@ from levelsense.errors import ArgumentError
 from levelsense.facts.relation import Relation, relation_between
 from levelsense.level.revision import Revision
 from levelsense.phrasing.relation import phrase_relation
+from levelsense.places.remarks import remark
 from levelsense.places.resolve import Place, resolve
 from levelsense.places.sets import is_compact_from, together
 from levelsense.tools.declaration import tool
@@ -30,6 +31,8 @@ def relate(
     if first and second:
         pair = first, second
         if all(is_compact_from(pair[at], pair[1 - at]) for at in faults):
+            if faults:
+                remark("distance is to the nearest")
             return relation_between(level, first, second)
     sentences = ". Also, ".join(dict.fromkeys(faults.values())).split(". ")
     raise ArgumentError(". ".join(reversed(dict.fromkeys(reversed(sentences)))))
