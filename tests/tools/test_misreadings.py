@@ -1,5 +1,7 @@
 """Replies whose figures were right, but could be read as something else."""
 
+import pytest
+
 from tests.relations.rooms import parts
 
 
@@ -155,3 +157,60 @@ def test_a_brief_plan_lists_no_marks(builder):
     level = builder.open()
     assert "Tower marks" in level.capture_view(mode="plan").text
     assert "Tower marks" not in level.capture_view(mode="plan", lod=3).text
+
+
+def shop(builder):
+    """With a double door 2 m wide in its south wall, of which one leaf is shut."""
+    builder.put("Floor", (0, 0, -0.2), (8.4, 8.4, 0.2))
+    builder.put("Roof", (0, 0, 3), (14, 9.4, 0.2))
+    builder.put("Wall_North", (0, 4.1, 0), (8.4, 0.2, 3))
+    builder.put("Wall_Lintel", (0, -4.1, 2.2), (2, 0.2, 0.8))
+    for side in -1, 1:
+        builder.put(f"Wall_Side{side}", (4.1 * side, 0, 0), (0.2, 8.4, 3))
+        builder.put(f"Wall_South{side}", (2.6 * side, -4.1, 0), (3.2, 0.2, 3))
+    builder.put("Door_Left", (-0.6, -4.1, 0), (0.8, 0.05, 2.2))
+    return builder.open()
+
+
+def test_a_shut_leaf_narrows_a_doorway(builder):
+    (door,) = shop(builder).find_opening().openings
+    assert (door["width"], door["clear_width"]) == pytest.approx((2, 1.2), abs=0.02)
+    assert door["narrowed_by"] == ["Door_Left"]
+
+
+def test_the_roof_is_not_the_outside(builder):
+    route = shop(builder).find_path("0,0,0", "outside")
+    assert [each["kind"] for each in route.barriers] == ["no_outside"]
+
+
+def test_a_walk_that_stops_short_of_its_point_says_so(builder):
+    builder.put("Floor", (0, 0, -0.2), (6, 6, 0.2))
+    level = builder.open()
+    assert "stops short" in level.find_path("0,0,0", "0,3.9,0").text
+    assert not level.find_path("0,0,0", "0,2,0").caveats
+
+
+def test_a_tie_for_the_closest_is_called_one(builder):
+    for name, x in ("Barrel", 0), ("Crate_A", -3), ("Crate_B", 3), ("Chest_A", 5), ("Chest_B", 7):
+        builder.put(name, (x, 0, 0))
+    level = builder.open()
+    for ranking in "closest", "farthest":
+        assert "tied with it" in level.find("crate", ranking, "Barrel").text
+        assert "tied" not in level.find("chest", ranking, "Barrel").text
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_unit_is_framed_from_the_side_of_its_handles(builder, side):
+    builder.put("Kitchenette", size=(3, 0.6, 0.9))
+    for at in range(2):
+        builder.put(f"Drawer_Handle_{at}", (at, 0.32 * side, 0.7), (0.3, 0.04, 0.03))
+    assert builder.open().fly_to("Kitchenette").eye[1] * side > 0.5
+
+
+def test_a_larger_budget_names_all_that_one_side_lacks(builder):
+    builder.put("Barrel", (-20, 0, 0))
+    for at, letter in enumerate("ABCDEFGHIJKL"):
+        builder.put(f"Piece_{letter}", (3 * at, 0, 0), (1 + at / 10, 1, 1))
+    level, sides = builder.open(), ("-25..-15,-5..5", "-5..50,-5..5")
+    assert "budget=8000" in level.compare(*sides).text
+    assert level.compare(*sides, budget=8000).text.count("Piece_") == 12

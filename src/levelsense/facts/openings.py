@@ -14,6 +14,7 @@ from levelsense.places.resolve import Place
 from levelsense.scene.frame import compass_point, heading_of
 from levelsense.spatial.bodies import DOWN, GROW, UP, bodies_of
 from levelsense.spatial.relations.overlap import is_in_solid
+from levelsense.spatial.space.lanes import lane_through
 from levelsense.spatial.space.openings import Opening
 from levelsense.spatial.space.spaces import Space, spaces_of
 from levelsense.spatial.survey import survey_of
@@ -38,6 +39,8 @@ class OpeningFacts(Struct, kw_only=True):
     facing: str  # from the first of its spaces to the second
     heading: float | None
     width: float
+    clear_width: float | None  # where a door's leaf or furniture takes up part of it
+    narrowed_by: list[str]
     height: float
     sill: float
     spaces: tuple[str, str]
@@ -198,6 +201,7 @@ def opening_facts(level: Revision, space: Space, opening: Opening) -> OpeningFac
     outward = opening.outward * (1 if opening.rooms[0] == space.index else -1)
     is_level, is_in_doubt = opening.kind != "skylight", bool(survey_of(level).unit_doubt)
     evidence, reason = _evidence(opening)
+    lane = lane_through(space.site.plan, opening)
     return OpeningFacts(
         handle=_handle(space, opening),
         kind=opening.kind,
@@ -208,6 +212,8 @@ def opening_facts(level: Revision, space: Space, opening: Opening) -> OpeningFac
         facing=compass_point(outward) if is_level else "up",
         heading=float(heading_of(*outward[:2])) if is_level else None,
         width=opening.width,
+        clear_width=lane.width if lane else None,
+        narrowed_by=handles_of_instances(level, lane.instances) if lane else [],
         height=opening.height,
         sill=opening.sill,
         spaces=(space.handle, other.handle if other else OUTSIDE),

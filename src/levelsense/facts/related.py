@@ -34,6 +34,7 @@ from levelsense.spatial.survey import survey_of
 _MOST_REJECTED = 4
 _MOST_FAMILIES = 24
 _MOST_BORNE = 100
+_TIE = 0.001  # metres
 _NOT_OF_NEIGHBOURS = (*RANKINGS, *WINDS, "between", "visible_from")
 _REMEMBERED = 4  # searches, for their later pages
 
@@ -114,9 +115,10 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
     if is_ranking:  # the runner-up shows by how much the winner wins
         kept = np.arange(len(hits.measures)) < (limit or 1)
         listed = set(zip(*hits.pairs.take(kept), strict=True))
+        last = hits.measures[kept].max(initial=-np.inf)
         rejections = [
-            Rejection(a, b, "the next")
-            for a, b in zip(*hits.pairs.take(~kept), strict=True)
+            Rejection(a, b, "tied with it" if abs(gap - last) < _TIE else "the next")
+            for a, b, gap in zip(*hits.pairs.take(~kept), hits.measures[~kept], strict=True)
             if (b, a) not in listed
         ]
         hits = Hits(hits.pairs.take(kept), hits.measures[kept])

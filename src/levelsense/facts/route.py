@@ -162,6 +162,10 @@ def _caveats(
         fall = float(first.box[0, 2] - ground.feet[stands[0], 2])
         if fall > ground.capsule.player.height:
             yield Spot(kind="start_aloft", amount=fall, position=to_point(first.box[0]), objects=[])
+    if isinstance(last, AtPoint):
+        short = float(np.hypot(*(last.box[0] - ground.feet[stands[-1]])[:2]))
+        if short > ground.capsule.radius + ground.cell:
+            yield Spot(kind="end_short", amount=short, position=to_point(last.box[0]), objects=[])
     for kind, end, stand in ("start_below", first, stands[0]), ("end_below", last, stands[-1]):
         if isinstance(end, Touching):
             above = end.top_over(walker.bodies, ground, stand)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from levelsense.facts.bands import SIMILAR, UNKNOWN, Measure
 from levelsense.facts.comparison import AssetPair, Comparison
 from levelsense.facts.listing import Listing, check_page
+from levelsense.gsdl.budget import DEFAULT_BUDGET, MOST_BYTES
 from levelsense.gsdl.document import Document, Line, say
 from levelsense.gsdl.values import Class, Names, Number, Portion, Text, Value, fields
 from levelsense.phrasing import measures
 from levelsense.phrasing.paging import Request
 from levelsense.phrasing.style import palette_lines
 
+_USUAL_NAMES = 8
 _BRIGHTNESS = "brightness is surface colour, and light is how well it is lit, both 0 to 100"
 
 
@@ -32,7 +34,15 @@ def phrase_comparison(facts: Comparison, request: Request) -> Iterator[Document]
         for side, style in zip("AB", facts.styles or (), strict=False)
         for line in palette_lines(side, style, 4)[: 2 - (facts.kind == "objects")]
     ]
-    yield Document([*legend, *every, *unknown, *_holdings(facts, 8), *looks, rule])
+    more: list[Line] = []
+    if request.budget.characters > DEFAULT_BUDGET:
+        for most in 150, 75, 30:
+            yield Document([*legend, *every, *unknown, *_holdings(facts, most), *looks, rule])
+    elif max(len(facts.only_a), len(facts.only_b)) > _USUAL_NAMES:
+        more = [say("A", "next", Text(f"the same call with budget={MOST_BYTES} names more"))]
+    yield Document(
+        [*legend, *every, *unknown, *_holdings(facts, _USUAL_NAMES), *looks, rule, *more]
+    )
     differing = [_line(name, each) for name, each in known.items() if each.band != SIMILAR]
     alike = Names(tuple(name for name, each in known.items() if each.band == SIMILAR))
     rest = [say("A", "compared", alike, Class(SIMILAR))] if alike.names else []

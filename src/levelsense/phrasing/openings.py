@@ -24,6 +24,10 @@ def opening_lines(
     is_a_way = opening.kind in ("entrance", "passage")
     sizes = {
         "width": measures.length(opening.width),
+        "clear_width": None
+        if opening.clear_width is None
+        else measures.length(opening.clear_width),
+        "narrowed_by": Names(tuple(opening.narrowed_by[:3])) if opening.narrowed_by else None,
         "length" if opening.kind == "skylight" else "height": measures.length(opening.height),
         "sill": measures.length(opening.sill) if opening.sill > 0.05 * opening.height else None,
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from levelsense.gsdl.document import Document, Line, Statement, say
-from levelsense.gsdl.values import Class, Names, Number, Portion, Text, Value, fields
+from levelsense.gsdl.values import Class, Fields, Names, Number, Portion, Text, Value, fields
 from levelsense.phrasing import measures
 from levelsense.phrasing.paging import Request, shortened
 
@@ -33,6 +33,7 @@ _BARRIERS = {
 _CAVEATS = {
     "start_aloft": ("the start is in the air, so the walk begins on the floor below", "at"),
     "start_below": ("the walk begins at the foot of the start, not on top of it", "top"),
+    "end_short": ("there is nowhere to stand at the end, so the walk stops short of it", "at"),
     "end_below": ("the end is only touched from below; give its top as a point to try that", "top"),
 }
 
@@ -70,10 +71,12 @@ def _squeeze(spot: "Spot") -> Statement:
 
 def _caveat(spot: "Spot") -> Statement:
     words, where = _CAVEATS[spot.kind]
-    place = {where: measures.point(spot.position, 1)}
-    return say(
-        _SUBJECT, "route", Text(words), fields(height=measures.length(spot.amount or 0), **place)
-    )
+    amount = "gap" if spot.kind == "end_short" else "height"
+    details: dict[str, Value] = {
+        amount: measures.length(spot.amount or 0),
+        where: measures.point(spot.position, 1),
+    }
+    return say(_SUBJECT, "route", Text(words), Fields(details))
 
 
 def _if_opened(opened: "Opened", step: float) -> list[Line]:

@@ -40,6 +40,12 @@ _MEASURES = (
         "the steps of a flight are not counted",
     ),
     _Measure(
+        r"(?:areas?|places?|parts?|spots?) .*(?:reach|get to)\w*"
+        r"|(?:unreach|inaccess)\w+ (?:area|place)s?",
+        "sealed_room finds only rooms that hold things and have no way in; find_path tests a place",
+        ("audit",),
+    ),
+    _Measure(
         r"how thick|thickness",
         "thickness is not measured, though of one straight piece it is the least side of its box",
         ("describe_region", "find_opening", "status"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from levelsense.arrays import Array, least_of_each, lengths, overlapping
+from levelsense.catalog.natures import kinds_of
 from levelsense.spatial.bodies import GROW, UP, Bodies
 from levelsense.spatial.space.spaces import Space, Spaces
 from levelsense.spatial.walking.ends import End
@@ -61,7 +62,9 @@ class Outside(End):
         stands = stands[~is_indoors[stands]]
         insets = ((box[:, :2] - ground.feet[stands, None, :2]) * GROW).min(axis=(1, 2))
         patches = ground.patches(stands)
-        is_out = np.isin(patches, patches[insets < 0.95 * _SITE_MARGIN * metre])
+        at_edge = insets < 0.95 * _SITE_MARGIN * metre
+        at_edge[at_edge] = ~_are_on_a_roof(bodies, ground, stands[at_edge])
+        is_out = np.isin(patches, patches[at_edge])
         stands = stands[is_out] if is_out.any() else _on_an_apron(ground, stands, is_indoors)
         clear = np.setdiff1d(stands, ground.around(np.flatnonzero(is_indoors), _DOORSTEP * metre))
         return clear if len(clear) else stands
@@ -76,3 +79,12 @@ def _on_an_apron(ground: Ground, stands: Array, is_indoors: Array) -> Array:
     stands = stands[np.isin(ground.pieces[stands], ground.pieces[is_indoors])]
     heads = ground.feet[stands] + UP * capsule.player.height
     return stands[~capsule.world.blocked(heads, UP, np.inf, only=capsule.only)]
+
+
+def _are_on_a_roof(bodies: Bodies, ground: Ground, stands: Array) -> Array:
+    scene = bodies.scene
+    rows = scene.instances.objects[ground.floors[stands]]
+    assets, of_stand = np.unique(scene.objects.assets[rows], return_inverse=True)
+    kinds = kinds_of([scene.assets[each] for each in assets])
+    is_overhead = np.array([not each.isdisjoint(("roof", "ceiling")) for each in kinds], bool)
+    return is_overhead[of_stand] & (rows >= 0)
