@@ -4,7 +4,7 @@ import copy
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import count, product
 from pathlib import Path
@@ -48,9 +48,15 @@ class Actor:
 
 class Toy(Adapter):
     def __init__(self, actors):
+        self.ticking = threading.RLock()
         self.actors, self.map, self.reason, self.unloaded = actors, "Harbour", "", []
         self.view, self.selected, self.markers = View((0, 0, 200), (1, 0, 0)), [], []
         self.exported, self.undo_steps = [], []
+
+    def __setattr__(self, name, value):
+        """An editor changes map or mode on the thread that ticks, so never within a tick."""
+        with self.ticking if name in ("map", "reason") else nullcontext():
+            super().__setattr__(name, value)
 
     def about(self):
         return About(self.map, "Unreal", 0.01, id=self.map, left_handed=True, literal=True)
@@ -169,7 +175,7 @@ class Running:
     """Ticks on a thread, except while `frozen` is held."""
 
     def __init__(self, toy, *folders):
-        self.server, self.frozen = Server(toy, *folders), threading.Lock()
+        self.server, self.frozen = Server(toy, *folders), toy.ticking
         self._stop = threading.Event()
         self.server.tick()
         self._thread = threading.Thread(target=self._run, daemon=True)
