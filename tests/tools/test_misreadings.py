@@ -2,6 +2,7 @@
 
 import pytest
 
+import levelsense
 from tests.relations.rooms import parts
 
 
@@ -214,3 +215,16 @@ def test_a_larger_budget_names_all_that_one_side_lacks(builder):
     level, sides = builder.open(), ("-25..-15,-5..5", "-5..50,-5..5")
     assert "budget=8000" in level.compare(*sides).text
     assert level.compare(*sides, budget=8000).text.count("Piece_") == 12
+
+
+def test_a_point_all_but_straight_below_lies_in_no_direction(builder):
+    builder.put("Lamp", (0, 0, 4))
+    assert builder.open().relate("Lamp", "0.007,0,0").direction is None
+
+
+def test_no_walk_falls_through_a_roof(corpus):
+    """The cave's only opening is its mouth, which is over 12 m from its far end."""
+    level = levelsense.open(corpus / "levels/webxr_cave/cave.gltf")
+    for start in "outside", "-3,-8.1,3.9":
+        route = level.find_path(start, "-4,-8,2")
+        assert route.length > 12 if route.reachable else start != "outside"

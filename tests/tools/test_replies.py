@@ -88,6 +88,7 @@ def test_fronts(yard):
 def test_markers_that_bear_the_last_word_are_told(yard):
     assert yard.find("bowling pin").similar_fixtures["count"] == 7
     assert "cut (5 of 7)" in yard.find("pin").text
+    assert "pin6" in yard.find("pin", limit=7).text
 
 
 def test_a_refusal_offers_places_that_work(yard):

@@ -53,7 +53,8 @@ def relation_between(level: Revision, first: Place, second: Place) -> Relation:
     offset = a.centre - b.centre
     across = float(np.hypot(*offset[:2]))
     # A thing that is all but straight over another lies in no compass direction from it.
-    is_aside = across > 0.05 * min(lengths(np.ptp(each.box, axis=0)) for each in (a, b)) + 1e-6
+    size = min(lengths(np.ptp(each.box, axis=0)) for each in (a, b))
+    is_aside = across > max(0.05 * size, 0.01 * abs(offset[2]), 1e-6)
 
     def handle(row: int) -> str | None:
         return handles.handle(row) if row >= 0 else None

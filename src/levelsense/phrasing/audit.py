@@ -8,6 +8,7 @@ from levelsense.gsdl.document import Document, Line, Statement, say
 from levelsense.gsdl.values import Class, Names, Number, Portion, Text, fields
 from levelsense.phrasing import measures
 from levelsense.phrasing.paging import Request, page_of
+from levelsense.spatial.audit.cases import OF_PLAY
 
 _SUBJECT = "audit"
 _MOST_NAMED = 4
@@ -106,7 +107,7 @@ def phrase_audit(audit: Audit, request: Request) -> Iterator[Document]:
         verdict=audit.verdict,
     )
     opening = [say(_SUBJECT, "checked", measures.tally(audit.counts), checked)]
-    if audit.is_merged:
+    if audit.is_merged and not {*audit.checks} <= {*OF_PLAY}:
         words = "things merged into one mesh are NOT checked, and this level is only a few meshes"
         opening.append(say(_SUBJECT, "skipped", Text(words)))
     if not audit.findings:

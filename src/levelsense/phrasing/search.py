@@ -175,11 +175,10 @@ def phrase_found(found: Found, request: Request) -> Iterator[Document]:
             lines.append(
                 say(_SUBJECT, "holds", measures.tally(held), cut if cut.part < cut.whole else None)
             )
-        ending = [
-            line for each in found.fixtures.first(_MOST_FIXTURES) for line in fixture_line(each)
-        ]
-        if len(found.fixtures) > _MOST_FIXTURES:
-            shown = Portion(_MOST_FIXTURES, len(found.fixtures))
+        few = min(found.limit or _MOST_FIXTURES, _USUAL_ROWS)
+        ending = [line for each in found.fixtures.first(few) for line in fixture_line(each)]
+        if len(found.fixtures) > few:
+            shown = Portion(few, len(found.fixtures))
             ending.append(say(_SUBJECT, "cut", shown, Text("things without pixels")))
         most = usual_rows(found.total, found.limit)
         around = Document(essential + lines + ending, header)

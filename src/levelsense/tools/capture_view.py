@@ -43,7 +43,7 @@ def capture_view(
     budget: Characters = DEFAULT_BUDGET,
     page: Page = 1,
 ) -> View | PlanView:
-    """A picture or a map, with the objects in it. Default: from above."""
+    """A picture or a map, with the objects in it. Default: aerial view."""
     started = time.monotonic()
     mode = _one_of("mode", mode or ("plan" if show else "shaded"), _MODES)
     is_final = _one_of("quality", quality or "draft", ("draft", "final")) == "final"

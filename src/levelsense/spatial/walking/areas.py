@@ -75,8 +75,8 @@ class Outside(End):
 
 def _on_an_apron(ground: Ground, stands: Array, is_indoors: Array) -> Array:
     """Where the ground ends short of the site's edge: under the sky, and joined to a room."""
-    capsule = ground.capsule
-    stands = stands[np.isin(ground.pieces[stands], ground.pieces[is_indoors])]
+    capsule, patches = ground.capsule, ground.patches(np.append(stands, np.flatnonzero(is_indoors)))
+    stands = stands[np.isin(patches[: len(stands)], patches[len(stands) :])]
     heads = ground.feet[stands] + UP * capsule.player.height
     return stands[~capsule.world.blocked(heads, UP, np.inf, only=capsule.only)]
 

@@ -258,7 +258,8 @@ def _add_leaps(ground: Ground, leaps: Array) -> None:
         count,
         give=0.075 * ground.cell,
     )
-    falls = over[:, 2] - ends[:, 2] + ground.cell
+    # The lifted capsule clears a roof within its step, so the fall is checked from higher up.
+    falls = over[:, 2] - ends[:, 2] - ground.cell + ground.capsule.axis[0]
     fits &= ~ground.capsule.world.blocked(
         ends + UP * ground.cell, UP, falls, only=ground.capsule.only
     )
