@@ -9,7 +9,7 @@ from levelsense.spatial.survey import survey_of
 
 _LEAST_GAP = 0.15  # of the longer side of them all
 _LEAST_SHARE, _LEAST_OBJECTS = 0.05, 10
-_MOST_SAMPLED = 50_000
+_MOST_SAMPLED = 5000
 
 
 def areas_of(level: Revision, rows: Array) -> list[Array]:

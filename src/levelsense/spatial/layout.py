@@ -53,11 +53,12 @@ def are_stowed(level: Revision, rows: Array) -> Array:
     """Those, like spare pieces, in a small patch under the ground that the anchor stands on."""
     survey, objects, none = survey_of(level), level.scene.objects, np.zeros(len(rows), bool)
     grounds = np.flatnonzero(np.isin(survey.parts, (Part.GROUND, Part.BACKDROP)))
-    if not len(grounds) or (anchor := anchor_of(level, rows)) is None:
+    if not len(grounds):
         return none
     low, high = objects.bounds[grounds[objects.sizes[grounds, :2].prod(axis=1).argmax()]]
     is_under = objects.bounds[rows, 1, 2] < low[2] - _DEEP
-    if objects.positions[2, anchor] < low[2] or not is_under.any():
+    anchor = anchor_of(level, rows) if is_under.any() else None
+    if anchor is None or objects.positions[2, anchor] < low[2]:
         return none
     box = box_around(objects.bounds, rows[is_under])[:, :2]
     is_covered = (low[:2] <= box[0]).all() and (box[1] <= high[:2]).all()
