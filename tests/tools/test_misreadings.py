@@ -3,7 +3,7 @@
 import pytest
 
 import levelsense
-from tests.relations.rooms import parts
+from tests.relations.rooms import parts, table
 
 
 def test_yaw_is_never_left_to_pass_for_a_facing(builder):
@@ -228,3 +228,12 @@ def test_no_walk_falls_through_a_roof(corpus):
     for start in "outside", "-3,-8.1,3.9":
         route = level.find_path(start, "-4,-8,2")
         assert route.length > 12 if route.reachable else start != "outside"
+
+
+def test_a_thing_under_a_table_is_not_under_the_table_upstairs(builder):
+    for storey, z in enumerate((0, 4)):
+        builder.put(f"Floor_{storey}", (0, 0, z - 0.1), (12, 12, 0.1))
+        table(builder, f"Table_{storey}", (0, 0, z))
+        builder.put(f"Cup_{storey}", (0, 0, z), (0.1, 0.1, 0.1))
+    matches = builder.open().find("cup", "under", "Table_1").matches
+    assert [each["handle"] for each in matches] == ["Cup_1"]

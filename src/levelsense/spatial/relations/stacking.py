@@ -29,16 +29,18 @@ class Stacking:
         pairs, (ways, middles, spans) = self._pairs.take(result), (e[result] for e in self._found)
         spans = np.where(ways[:, None] > 0, spans[..., 0], spans[..., 1])
         pair, line = np.nonzero(np.isfinite(spans))
-        between = bodies.owners(
-            bodies.world.cast(
-                middles[pair, line],
-                UP * ways[pair, None],
-                np.maximum(spans[pair, line] - 3 * tolerances(bodies, pairs)[pair], 0),
-                only=bodies.drawn,
-                own=bodies.parts[pairs.a[pair]],
-            )
+        ray, hits = bodies.world.crossings(
+            middles[pair, line],
+            UP * ways[pair, None],
+            np.maximum(spans[pair, line] - 3 * tolerances(bodies, pairs)[pair], 0),
+            only=bodies.drawn,
+            own=bodies.parts[pairs.a[pair]],
         )
-        is_floor = (between >= 0) & bodies.is_ground[between] & (between != pairs.b[pair])
+        between = bodies.owners(hits)
+        is_floor = np.zeros(len(pair), bool)
+        is_floor[
+            ray[(between >= 0) & bodies.is_ground[between] & (between != pairs.b[pair[ray]])]
+        ] = True
         unfloored = np.bincount(pair, PLUMB_WEIGHTS[line] * ~is_floor, len(ways))
         result[result] = unfloored >= COVERED * (np.isfinite(middles[..., 2]) @ PLUMB_WEIGHTS)
         return result
