@@ -189,7 +189,8 @@ def test_json_lines_are_a_queue(text, tmp_path):
 
 @each_block("python", but=["docs/editors.md"])  # tests/bridge runs that one, with an editor
 def test_python_runs(text, tmp_path):
-    (tmp_path / "bank").write_text(SMALL_BANK)  # generating one takes too long
+    (tmp_path / "bank").mkdir()
+    (tmp_path / "bank" / "held_out").write_text(SMALL_BANK)  # generating one takes too long
     exec(text, {})
 
 

@@ -71,3 +71,21 @@ def test_what_the_call_does_not_carry_is_said(yard, question, remark):
     answer = yard.guide(question)
     assert remark in answer.why and not answer.is_sure
     assert "thing" not in str(answer.arguments)
+
+
+@pytest.mark.parametrize(
+    ("question", "tool"),
+    [
+        ("How long is the road end to end?", "expand"),
+        ("Remember that the statue is a choke point", "remember"),
+        ("What is the frame rate bottleneck?", None),
+        ("What is the biggest near the statue?", "find"),
+    ],
+)
+def test_a_measures_words_take_no_other_question(yard, question, tool):
+    assert yard.guide(question).tool == tool
+
+
+def test_a_ranking_by_triangles_says_what_it_leaves_out(yard):
+    answer = yard.guide("Which mesh has the most triangles near the statue?")
+    assert "statue" in answer.why and not answer.is_sure

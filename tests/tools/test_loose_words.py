@@ -39,7 +39,9 @@ def test_a_setting_before_a_noun_is_dropped_and_told(farm):
     assert "taken" not in farm.find("counter")
 
 
-@pytest.mark.parametrize("words", ["red car", "fire truck", "bathroom sink", "kitchen car"])
+@pytest.mark.parametrize(
+    "words", ["red car", "fire truck", "bathroom sink", "kitchen car", "bedroom cup"]
+)
 def test_a_word_that_tells_things_apart_is_kept(farm, words):
     assert farm.find(words).total == 0
     with pytest.raises(ArgumentError, match="nothing is called"):

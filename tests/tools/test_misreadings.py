@@ -149,7 +149,8 @@ def test_an_audit_of_one_kind_leaves_the_others_out(builder):
     assert "Crate" in level.audit().text and "NOT checked" not in level.audit().text
     answer = level.ask("Are any barrels floating?").text
     assert "objects=3" in answer and "Crate" not in answer
-    assert "Crate" in level.ask("Is anything floating over the barrels?").text
+    for question in "Is anything floating over the barrels?", "Do barrels have things floating?":
+        assert "Crate" in level.ask(question).text
 
 
 def test_a_brief_plan_lists_no_marks(builder):
@@ -237,3 +238,22 @@ def test_a_thing_under_a_table_is_not_under_the_table_upstairs(builder):
         builder.put(f"Cup_{storey}", (0, 0, z), (0.1, 0.1, 0.1))
     matches = builder.open().find("cup", "under", "Table_1").matches
     assert [each["handle"] for each in matches] == ["Cup_1"]
+
+
+@pytest.mark.parametrize(("depth", "height"), [(0.3, 1.6), (1.2, 1.6), (0.6, 0.55)])
+def test_furniture_of_any_depth_narrows_a_doorway(builder, depth, height):
+    builder.put("Crate", (0.85, -4.1, 0), (0.3, depth, height))
+    (door,) = shop(builder).find_opening().openings
+    assert door["clear_width"] == pytest.approx(0.9, abs=0.02)
+
+
+def test_the_plainest_of_a_kind_goes_by_one_copy(builder):
+    plain = builder.cuboid((1, 1, 1), "Crate_Plain")
+    for at in range(5):
+        builder.node(f"Crate_Plain.{at}", plain, at=(2 * at, 0, 0))
+    parts(builder, "Crate_Fancy", *(((1, 1, 1), (0, 5, z)) for z in range(3)))
+    level = builder.open()
+    words = "lowest poly crate", "most detailed crate", "most detailed mesh", "most triangles"
+    assert [level.find(each).matches[0]["value"] for each in words] == [12, 36, 36, 60]
+    assert level.find("most triangles", region="50..60,50..60").total == 0
+    assert level.find("heaviest mesh near Crate_Plain.4").total

@@ -20,7 +20,7 @@ MEASURES = {
         ("y", "northernmost,northmost", "southernmost,southmost"),
         ("light", "brightest,best lit,lightest", "darkest,dimmest,worst lit"),
         ("clutter", "most cluttered,busiest,messiest,most crowded", "emptiest,least cluttered"),
-        ("triangles", "most triangles", "fewest triangles"),
+        ("triangles", "most triangles,most detailed", "fewest triangles"),
     )
     for sign, words in ((1, most), (-1, least))
     for word in filter(None, words.split(","))
@@ -48,7 +48,7 @@ _BY_TRIANGLES = [
         rf"(?:{_COSTLY}|(?<=by ){_POLYGONS})",
     )
 ]
-_ANY_MESH = re.compile(r"(?:mesh(?:es)?|(?:prop|asset|model)s?)", re.IGNORECASE)
+_ANY_MESH = re.compile(r"^(?:mesh(?:es)?|(?:prop|asset|model)s?)(?= |$)", re.IGNORECASE)
 _FORMS = [
     re.compile(_ASKING + form, re.IGNORECASE)
     for form in (
@@ -72,7 +72,7 @@ class Superlative(NamedTuple):
 
     @property
     def is_of_triangles(self) -> bool:
-        return self.word.endswith("triangles")
+        return not self.is_of_pairs and MEASURES[self.word][0] == "triangles"
 
     @property
     def sign(self) -> int:
@@ -112,10 +112,9 @@ def superlative_in(text: str) -> Superlative | None:
     text = " ".join(text.split()).rstrip("?.")
     for form in _BY_TRIANGLES:
         if found := form.fullmatch(text):
-            what = (
-                found["what"] if found["what"] and not _ANY_MESH.fullmatch(found["what"]) else "*"
-            )
-            word = "fewest triangles" if found["least"] else "most triangles"
+            what = _ANY_MESH.sub("*", found["what"] or "*")
+            most = "most detailed" if re.search("detailed|complex", text) else "most triangles"
+            word = "fewest triangles" if found["least"] else most
             return Superlative(word, what, _count_in(found))
     for form in _FORMS:
         if found := form.fullmatch(text):

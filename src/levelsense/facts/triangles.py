@@ -8,6 +8,7 @@ from levelsense.arrays import Array, to_point
 from levelsense.catalog.superlatives import Superlative
 from levelsense.facts.ranking import Measure, Ranked, ranked
 from levelsense.level.revision import Revision
+from levelsense.places.phrases import ANYTHING
 from levelsense.scene.columns import Layer
 
 _USUAL = 5
@@ -32,9 +33,14 @@ def rank_by_triangles(level: Revision, asked: Superlative, rows: Array) -> Ranke
             "copies": int(copies[at]),
         }
 
-    rule = f"as drawn, by asset with all its copies, of {counts.sum():.0f} in all"
-    if len(rows) > len(firsts):
-        one = int((counts * asked.sign).argmax())
-        rule += f"; of single objects, {objects.handles.handle(rows[one])} with {counts[one]:.0f}"
+    # What a level costs is a matter of all the copies; which crate is plainest is not.
+    if asked.word == "most triangles" and asked.what == ANYTHING:
+        values = np.bincount(asset_of, counts).astype(float)
+        rule = f"as drawn, by asset with all its copies, of {counts.sum():.0f} in all"
+        if len(rows) > len(firsts):
+            one = objects.handles.handle(rows[counts.argmax()])
+            rule += f"; of single objects, {one} with {counts.max():.0f}"
+    else:
+        values, rule = counts[firsts], "as drawn, of one copy of each asset"
     asked = asked._replace(limit=asked.limit or _USUAL)
-    return ranked(asked, Measure("triangles", "", rule), np.bincount(asset_of, counts), fields)
+    return ranked(asked, Measure("triangles", "", rule), values, fields)

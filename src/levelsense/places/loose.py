@@ -61,7 +61,7 @@ def shortened(level: Revision, words: str) -> Shortened | None:
 
 
 def _is_idle(level: Revision, term: Term, rows: Array) -> bool:
-    """As `kitchen` is, of counters that are in no other room; `red` and `fire` never are."""
+    """As `kitchen` is, of counters that all stand by what is so called. `red` never is."""
     scene, catalog, word = level.scene, catalog_of(level), " ".join(term.words)
     if term.kind is None:
         return word == "main" and len(rows) == 1
@@ -72,7 +72,7 @@ def _is_idle(level: Revision, term: Term, rows: Array) -> bool:
     named = np.flatnonzero(catalog.of_objects(catalog.names.saying(term)) < How.NONE)
     groups = [members_of_group(scene, each) for each in groups_called(level, word)[:64]]
     if not len(there := np.concatenate([named, *groups])):
-        return True
+        return False
     box = box_around(scene.objects.bounds, there) + _BESIDE
     return bool(overlapping(scene.objects.bounds[rows], box).all())
 

@@ -2,6 +2,7 @@
 
 import re
 
+from levelsense.catalog.heads import LINKS
 from levelsense.catalog.superlatives import MEASURES
 from levelsense.places.phrases import ANYTHING, NOT
 from levelsense.routing.features import is_a_subject, telling
@@ -35,8 +36,8 @@ _ORDERS = dict.fromkeys(("tall", "high"), ("tallest", "shortest")) | {
     "wide": ("widest", "narrowest")
 }
 _NO_NOUNS = (
-    "in|of|on|at|by|from|to|up|here|there|is|are|and|or|that|overall|around|first|point|part"
-    "|structures?|landmarks?|features?|elements?|instances?|[a-z]+ing"
+    "up|here|there|is|are|and|or|that|which|overall|around|first|within|close|next|you|i|we|it"
+    "|point|part|(?:structure|landmark|feature|element|instance)s?|[a-z]+ing"
 )
 _MOST_RANKED = 20
 _NO_VIEWER = "which side that is depends on where one stands, so each match gives its direction"
@@ -123,7 +124,7 @@ def ranked_noun(slots: Slots, word: str) -> str | None:
         rf"which ([a-z]+) (?:is|are) (?:the )?{word}"
     )
     is_a_thing = found and re.fullmatch(f"{LONE_VAGUE}|{_VAGUE}|{_NO_NOUNS}", found[1])
-    return found[1] if found and not is_a_thing else None
+    return found[1] if found and not (is_a_thing or found[1] in LINKS) else None
 
 
 def _area(slots: Slots, sought: Mention | None) -> Mention | None:

@@ -9,6 +9,7 @@ from levelsense.routing.views import MIDDLE, view
 from levelsense.spatial.survey import survey_of
 
 _SPOT = r"(?:place|point|spot|area|ground|floor|platform)"
+_OTHER_INTENTS = {"verify", "remember", "engine"}
 _MAP = {"mode": "plan", "lod": 3}
 # What is measured only at a given place: its wording, its name, the nearest call, and what to do.
 _NOT_LEVEL_WIDE = (
@@ -19,7 +20,7 @@ _NOT_LEVEL_WIDE = (
         Plan("capture_view", _MAP, "pick two points on this map, and relate tests the line"),
     ),
     (
-        rf"(?:narrow|tight|wid)est (?:{STRIPS}|gap|spot|place)|(?:choke ?point|bottleneck)s?",
+        rf"(?:narrow|tight|wid)est (?:{STRIPS}|gap|spot|place)|choke ?points?",
         "the widths of ways and gaps are",
         Plan("capture_view", _MAP, "find_path between two points of this map measures one way"),
     ),
@@ -50,7 +51,7 @@ _NOT_LEVEL_WIDE = (
 
 
 def measure_call(slots: Slots) -> Plan | None:
-    if {"verify", "remember"} & slots.cues:
+    if _OTHER_INTENTS & slots.cues:
         return None
     fillers = _flights, _triangles, _end_to_end, _front, _volume, _standing, _middle
     return next(filter(None, (each(slots) for each in fillers)), None)
@@ -58,6 +59,8 @@ def measure_call(slots: Slots) -> Plan | None:
 
 def nearest_call(slots: Slots) -> Plan | None:
     """For a measure of the whole level that no tool takes. With a place, find_path may."""
+    if _OTHER_INTENTS & slots.cues or slots.reads("^note"):
+        return None
     for wording, name, nearest in _NOT_LEVEL_WIDE:
         if slots.reads(wording) and not _has_a_place(slots):
             return nearest._replace(why=f"{name} not measured level-wide; {nearest.why}")
@@ -91,16 +94,19 @@ def _triangles(slots: Slots) -> Plan | None:
     )
     if not is_ranked:
         return None
-    kind = slots.after("which|what")
-    among = f"{kind.text} with the " if kind and slots.exists(kind) else ""
-    return plan("find", what=f"{among}most triangles")
+    kind = slots.after("which|what|poly|detailed|complex|heaviest")
+    if kind and slots.exists(kind):
+        return plan("find", what=f"{kind.text} with the most triangles")
+    return plan(
+        "find", what="most detailed" if slots.reads("detailed|complex") else "most triangles"
+    )
 
 
 def _end_to_end(slots: Slots) -> Plan | None:
     if not slots.reads(
         r"one (?:end|side) (?:of the (?:map|level|world) )?to the other|end to end"
         r"|(?:walk|run|get) across the (?:whole )?(?:map|level)|cross the (?:whole )?(?:map|level)"
-    ) or _has_a_place(slots):
+    ) or any(slots.exists(each) and each.head != "player" for each in slots.subjects()):
         return None
     across, along = np.ptp(survey_of(slots.things.level).box[:, :2], axis=0)
     start, end = ("west", "east") if across >= along else ("south", "north")

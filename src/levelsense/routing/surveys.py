@@ -100,6 +100,8 @@ def _suspects(slots: Slots) -> str | None:
     kinds = [each for each in slots.subjects() if each.head not in GROUND and each.is_known]
     if len(kinds) != 1 or slots.says(EXCEPT) or kinds[0] is not slots.after(_ASKED_OF):
         return None
+    if slots.reads(r"ha(?:s|ve)|with|(?:some|any)thing|(?:thing|object|prop|item)s?|stuff"):
+        return None
     thing = slots.things.meant(kinds[0])
     return thing.text if thing.many > 1 else None
 

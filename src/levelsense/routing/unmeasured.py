@@ -137,6 +137,12 @@ def unmeasured(slots: Slots, call: Call) -> Iterator[str]:
         if call.tool in (measure.lacking or [call.tool]) and slots.reads(measure.wording):
             yield measure.remark
     if call.tool == "find" and (best := superlative_in(what := str(arguments.get("what")))):
+        given = str(arguments).casefold()
+        spare = [
+            e.text for e in slots.subjects() if slots.exists(e) and e.text.casefold() not in given
+        ]
+        if best.is_of_triangles and spare:
+            yield f"this leaves out {spare[0]!r}; give it as region, or as a relation's anchor"
         noun = ranked_noun(slots, best.word)
         if noun and best.what != "*" and noun[:4] not in what.casefold():
             yield f"this ranks by {what!r}, and measures no {noun}"

@@ -10,7 +10,6 @@ from levelsense.spatial.space.openings import Opening
 from levelsense.spatial.space.plan import Plan
 
 _FINE, _DEEP, _NOTABLE = 0.01, 0.2, 0.15  # metres
-_HEIGHTS = np.array([0.6, 1.0, 1.5])
 _WIDEST = 6.0  # metres; a thing in a wider gap is only a thing in the room
 
 
@@ -25,13 +24,22 @@ def lane_through(plan: Plan, opening: Opening) -> Lane | None:
     if opening.obstacle or opening.is_rough or opening.width > _WIDEST * metre:
         return None
     offsets = np.arange(_FINE * metre / 2, opening.width, _FINE * metre) - opening.width / 2
-    rises = np.minimum(_HEIGHTS * metre, 0.9 * opening.height) - opening.height / 2
-    across = np.outer(offsets, np.cross(opening.outward, UP))
-    starts = (opening.middle - ahead + across[:, None] + rises[:, None] * UP).reshape(-1, 3)
-    hard, shell = (plan.world.cast(starts, 2 * ahead, 1, only=e) for e in (plan.hard, plan.shell))
-    met = np.where(shell["instance"] < 0, hard["instance"], -1).reshape(len(offsets), -1)
+    feet = (
+        opening.middle + np.outer(offsets, np.cross(opening.outward, UP)) - UP * opening.height / 2
+    )
+    player = plan.solids.bodies.level.settings.player
+    step, head = player.step * metre, min(player.height * metre, 0.98 * opening.height)
+    # Level rays meet a thin leaf, and plumb ones a crate so deep that those lie inside it.
+    through = [(feet - ahead + UP * rise, 2 * ahead) for rise in np.linspace(step, head, 5)[1:-1]]
+    down = feet + UP * head, UP * (step - head)
+    met = np.column_stack([_movables_met(plan, *rays) for rays in (*through, down)])
     edges = np.flatnonzero(np.pad((met >= 0).any(axis=1), 1, constant_values=True))
     width = float((np.diff(edges).max() - 1) * _FINE * metre)
     return (
         Lane(width, np.unique(met[met >= 0])) if width < opening.width - _NOTABLE * metre else None
     )
+
+
+def _movables_met(plan: Plan, starts: Array, run: Array) -> Array:
+    hard, shell = (plan.world.cast(starts, run, 1, only=each) for each in (plan.hard, plan.shell))
+    return np.where(hard["distance"] < shell["distance"], hard["instance"], -1)
