@@ -4,6 +4,7 @@ import numpy as np
 
 from levelsense.arrays import Array
 from levelsense.geometry.kernel import kernel, step
+from levelsense.spatial.joining import root_of
 from levelsense.spatial.neighbours import components
 from levelsense.spatial.space.floors import OPEN, Floors
 from levelsense.spatial.space.lattice import Lattice
@@ -45,14 +46,6 @@ def basins_of(floors: Floors, sorts: Array) -> Array:
     return labels
 
 
-@step
-def _root(labels: Array, spot: int) -> int:
-    while labels[spot] != spot:
-        labels[spot] = labels[labels[spot]]
-        spot = labels[spot]
-    return spot
-
-
 @kernel
 def _drain(floors: Floors, sorts: Array, order: Array, labels: Array) -> None:
     """From the widest spots down. A basin's root is its widest spot."""
@@ -62,16 +55,16 @@ def _drain(floors: Floors, sorts: Array, order: Array, labels: Array) -> None:
         for side in range(4):
             other = _drained_neighbour(floors, sorts, labels, spot, side)
             if other >= 0 and (widest < 0 or widths[other] > widths[widest]):
-                widest, labels[spot] = other, _root(labels, other)
+                widest, labels[spot] = other, root_of(labels, other)
         for side in range(4):
             other = _drained_neighbour(floors, sorts, labels, spot, side)
             if other >= 0:
-                a, b = _root(labels, spot), _root(labels, other)
+                a, b = root_of(labels, spot), root_of(labels, other)
                 greater, lesser = (a, b) if widths[a] >= widths[b] else (b, a)
                 if widths[spot] >= 0.9 * widths[lesser] - 0.6 or sorts[spot] >= 0:
                     labels[lesser] = greater
     for spot in order:
-        labels[spot] = _root(labels, spot)
+        labels[spot] = root_of(labels, spot)
 
 
 @step

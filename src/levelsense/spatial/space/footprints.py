@@ -4,7 +4,8 @@ import numpy as np
 from msgspec import Struct
 
 from levelsense.arrays import Array, box_around, spread
-from levelsense.geometry.kernel import kernel, step
+from levelsense.geometry.kernel import kernel
+from levelsense.spatial.joining import root_of
 
 _MOST_CELLS = 4096  # along a side
 
@@ -23,14 +24,6 @@ def huddles(boxes: Array, reaches: Array | float, cell: float) -> Array:
     return (np.cumsum(roots == np.arange(len(roots))) - 1)[roots]
 
 
-@step
-def _root(roots: Array, box: int) -> int:
-    while roots[box] != box:
-        roots[box] = roots[roots[box]]
-        box = roots[box]
-    return box
-
-
 @kernel
 def _join(low: Array, high: Array, latest: Array, roots: Array) -> None:
     """Each cell keeps the latest box on it, counted from 1."""
@@ -38,11 +31,11 @@ def _join(low: Array, high: Array, latest: Array, roots: Array) -> None:
         for x in range(low[box, 0], high[box, 0] + 1):
             for y in range(low[box, 1], high[box, 1] + 1):
                 if latest[x, y]:
-                    a, b = _root(roots, box), _root(roots, latest[x, y] - 1)
+                    a, b = root_of(roots, box), root_of(roots, latest[x, y] - 1)
                     roots[max(a, b)] = min(a, b)
                 latest[x, y] = box + 1
     for box in range(len(roots)):
-        roots[box] = _root(roots, box)
+        roots[box] = root_of(roots, box)
 
 
 def boxes_around(boxes: Array, labels: Array) -> Array:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from levelsense.arrays import Array
-from levelsense.geometry.kernel import kernel, step
+from levelsense.geometry.kernel import kernel
+from levelsense.spatial.joining import root_of
 
 _UNSEEN, _OUTSIDE = -1, 0  # the padded grid's first cell is outside
 
@@ -34,14 +35,6 @@ def summits_of(heights: Array, least: float) -> list[Summit]:
     ]
 
 
-@step
-def _summit(parents: Array, cell: int) -> int:
-    while parents[cell] != cell:
-        parents[cell] = parents[parents[cell]]
-        cell = parents[cell]
-    return cell
-
-
 @kernel
 def _flood(
     heights: Array, order: Array, width: int, parents: Array, boxes: Array, prominences: Array
@@ -53,7 +46,7 @@ def _flood(
             neighbour = cell + (around // 3 - 1) * width + around % 3 - 1
             if parents[neighbour] == _UNSEEN:
                 continue
-            lower, higher = _summit(parents, cell), _summit(parents, neighbour)
+            lower, higher = root_of(parents, cell), root_of(parents, neighbour)
             if lower == higher:
                 continue
             if lower == _OUTSIDE or (higher != _OUTSIDE and heights[lower] > heights[higher]):
