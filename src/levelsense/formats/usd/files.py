@@ -41,6 +41,7 @@ def open_stage(path: Path) -> Any:
     # USD shares layers within a process, so one that other code holds may be older than its file.
     layers = Layers(layer, stale=held)
     stage = Usd.Stage.Open(layer, Usd.Stage.LoadAll)
+    layers.add_templated_clips(stage)
     stage.layers = layers  # value clips are opened late, and must be found as they were left
     return stage
 

@@ -8,15 +8,15 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from pxr import Ar, Sdf, Tf
+from pxr import Ar, Sdf, Tf, Usd
 
 from levelsense.formats.limits import check_limit
 
 # Merely looking at a network path makes Windows sign in to that host. An expression, which is in
 # backticks, could come out as one.
 _FOREIGN = re.compile(r"[\\/][\\/?]|[\w+.-]{2,}:[\\/]|`")
-_ASSET_TYPES = Sdf.ValueTypeNames.Asset, Sdf.ValueTypeNames.AssetArray
-_TABLES = {"assetInfo", "customData", "clips"}
+_HOLDERS = {dict, Sdf.AssetPath, Sdf.AssetPathArray, Sdf.AssetPathArrayEdit}
+_REMARKS = {"documentation", "comment"}  # exporters leave these in any encoding
 _ARCS = {"references", "payload", "inheritPaths", "specializes"}
 _Site = tuple[Any, Any]  # a layer, and a path in it
 
@@ -34,15 +34,29 @@ class Layers:
         self._named: dict[tuple[Any, str], Any] = {}
         self._copied: dict[_Site, list[_Site]] = defaultdict(list)  # by the arcs at or below it
         self._counts: dict[_Site, int] = {}
-        self._found, seen = [root], set()
-        with Ar.ResolverContextBinder(Ar.GetResolver().CreateDefaultContextForAsset(root.realPath)):
-            for layer in self._found:  # grows
-                if layer not in seen:
-                    seen.add(layer)
-                    if layer in stale and not layer.dirty:
+        self._root, self._stale, self._has_templates = root, stale, False
+        self._waiting, self._seen = [root], set[Any]()
+        self._look_through_waiting()
+        check_limit("references", self._count((root, Sdf.Path.absoluteRootPath)))
+
+    def add_templated_clips(self, stage: Any) -> None:
+        """Only a composed stage knows which files a template finds. No value may be read before."""
+        for top in (stage.GetPseudoRoot(), *stage.GetPrototypes()) if self._has_templates else ():
+            for prim in Usd.PrimRange.AllPrims(top):
+                for name in prim.GetMetadata("clips") or ():
+                    for clip in Usd.ClipsAPI(prim).ComputeClipAssetPaths(name):
+                        self._open(self._root, clip.path)
+        self._look_through_waiting()
+
+    def _look_through_waiting(self) -> None:
+        context = Ar.GetResolver().CreateDefaultContextForAsset(self._root.realPath)
+        with Ar.ResolverContextBinder(context):
+            while self._waiting:
+                if (layer := self._waiting.pop()) not in self._seen:
+                    self._seen.add(layer)
+                    if layer in self._stale and not layer.dirty:
                         layer.Reload()
                     self._look_through(layer)
-        check_limit("references", self._count((root, Sdf.Path.absoluteRootPath)))
 
     def _look_through(self, layer: Any) -> None:
         for asset in filter(None, layer.GetCompositionAssetDependencies()):
@@ -59,37 +73,53 @@ class Layers:
         with suppress(Tf.ErrorException):  # the reading of the stage reports it
             if found := Sdf.Layer.FindOrOpen(layer.ComputeAbsolutePath(asset)):
                 self._named[layer, asset] = found
-                self._found.append(found)
+                self._waiting.append(found)
 
     def _look_at(self, layer: Any, path: Any) -> None:
-        if attribute := layer.GetAttributeAtPath(path):
-            if attribute.typeName in _ASSET_TYPES:
-                self._mend(layer, attribute, "default")
-                for time in layer.ListTimeSamplesForPath(path):
-                    value = layer.QueryTimeSample(path, time)
-                    if (safe := self._mended(layer, value)) != value:
-                        layer.SetTimeSample(path, time, safe)
-        elif prim := layer.GetPrimAtPath(path):
-            keys = prim.ListInfoKeys()
-            for key in _TABLES.intersection(keys):
-                self._mend(layer, prim, key)
-            for clips in prim.GetInfo("clips").values() if "clips" in keys else ():
-                for clip in clips.get("assetPaths", ()):
-                    self._open(layer, clip.path)
-            if not path.ContainsPrimVariantSelection():
-                for key in _ARCS.intersection(keys):
-                    self._note_arcs(layer, path, prim.GetInfo(key).GetAppliedItems())
+        """At every value, since a binary layer may hold a path under any name and type."""
+        spec = layer.GetObjectAtPath(path)
+        for key in spec.ListInfoKeys() if spec else ():
+            if key == "timeSamples":
+                self._mend_samples(layer, path)
+            elif key != "subLayerOffsets":  # which Python cannot be handed
+                value = self._mend(layer, spec, key)
+                if key == "clips":
+                    self._open_clips(layer, value)
+                elif key in _ARCS and not path.ContainsPrimVariantSelection():
+                    self._note_arcs(layer, path, value.GetAppliedItems())
 
-    def _mend(self, layer: Any, spec: Any, key: str) -> None:
-        value = spec.GetInfo(key)
-        if (safe := self._mended(layer, value)) != value:
-            spec.SetInfo(key, safe)
+    def _mend(self, layer: Any, spec: Any, key: str) -> Any:
+        try:
+            value = spec.GetInfo(key)
+        except UnicodeDecodeError:
+            if key not in _REMARKS:
+                raise
+            return spec.ClearInfo(key)
+        if type(value) in _HOLDERS and (safe := self._mended(layer, value)) != value:
+            spec.SetInfo(key, value := safe)
+        return value
+
+    def _mend_samples(self, layer: Any, path: Any) -> None:
+        for time in layer.ListTimeSamplesForPath(path):
+            value = layer.QueryTimeSample(path, time)
+            if type(value) in _HOLDERS and (safe := self._mended(layer, value)) != value:
+                layer.SetTimeSample(path, time, safe)
+
+    def _open_clips(self, layer: Any, sets: dict[str, Any]) -> None:
+        for clips in sets.values():
+            self._has_templates |= "templateAssetPath" in clips
+            for clip in filter(
+                None, (*clips.get("assetPaths", ()), clips.get("manifestAssetPath"))
+            ):
+                self._open(layer, clip.path)
 
     def _mended(self, layer: Any, value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
             return {name: self._mended(layer, each, name) for name, each in value.items()}
         if isinstance(value, Sdf.AssetPathArray):
             return Sdf.AssetPathArray([self._mended(layer, each) for each in value])
+        if isinstance(value, Sdf.AssetPathArrayEdit):  # its paths cannot be listed, and go unused
+            return Sdf.AssetPathArrayEdit()
         if isinstance(value, Sdf.AssetPath):
             return Sdf.AssetPath(self._harmless(layer, value.path))
         is_template = key == "templateAssetPath" and isinstance(value, str)
