@@ -72,6 +72,26 @@ def test_what_cannot_stand_on_its_edge_is_laid_flat(room, place):
     assert place("Key", "drop")[1]["Key"][:, 2] == approx((0.75, 0.76), abs=1e-4)
 
 
+def top_heavy(room, name):
+    """A 2 m shaft, 4 cm thick, whose head is all to one side of its foot."""
+    shaft, head = ((0, 0.04), (0, 0.04), (0, 2)), ((0.04, 0.6), (0, 0.04), (1.6, 2))
+    people.furnish(room, name, [people.slab(*shaft), people.slab(*head)], at=(-3, -3, 1))
+
+
+@pytest.mark.parametrize("name", ["Halberd", "Shovel", "Wall_Shield"])
+def test_a_long_thing_that_is_carried_is_laid_down(room, place, name):
+    top_heavy(room, name)
+    answer, after = place(name, "drop")
+    assert after[name][:, 2] == approx((0, 0.04), abs=1e-4) and "as if fixed" not in answer.text
+
+
+@pytest.mark.parametrize("name", ["Signpost", "Street_Lamp", "Xq17"])
+def test_a_post_stays_upright_and_is_not_said_to_balance(room, place, name):
+    top_heavy(room, name)
+    answer, after = place(name, "drop")
+    assert after[name][:, 2] == approx((0, 2), abs=1e-4) and "as if fixed" in answer.text
+
+
 def test_a_tall_thing_is_refused_a_slope_that_would_tip_it(room, place):
     room.put("Ramp", (-3, -3, 1), (2, 2, 0.1), pitch=15)
     room.put("Bottle", (-3, -3, 3), (0.08, 0.08, 0.4))

@@ -26,13 +26,14 @@ class Nature(IntEnum):
 
 
 class Trait(Enum):
-    """Kinds that an audit knows more of than their nature."""
+    """Kinds of which more is known than their nature."""
 
     LOOSE = "crate chest barrel pallet chair stool sofa car truck van bus cart"  # never mounted
     STANDS = f"{LOOSE} seat table bed wardrobe dresser box suitcase dumpster coffin anvil tractor"
     UPRIGHT = "pillar wall stairs building"  # built, with its foot at about the ground
     HOUSE = "house hut barn stable shed mill warehouse factory shop inn church temple skyscraper"
     PLACE = "building tent (setting)"  # what lies within it is indoors
+    CARRIED = "weapon shield tool instrument staff oar"  # put down, not planted like a post
     VAPOUR = "cloud smoke fog glow particle fx vfx"
 
 

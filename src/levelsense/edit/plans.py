@@ -11,7 +11,7 @@ from levelsense.edit import sides, spots
 from levelsense.edit.change import Change
 from levelsense.edit.party import RefusedError, with_load, with_parts
 from levelsense.edit.settling import Settler, Spots
-from levelsense.edit.shape import Shape
+from levelsense.edit.shape import Shape, stays_plumb
 from levelsense.edit.ways import Ways
 from levelsense.errors import ArgumentError
 from levelsense.formats.edits import Action
@@ -36,6 +36,7 @@ class Plan(NamedTuple):
     anchor: Place | None = None
     bearer: int = -1
     mends: tuple[Kind, Array] | None = None  # cases, each as an object and the other party
+    is_planted: bool = False  # like a post, since it would not stand by itself
 
 
 def plans_for(
@@ -53,6 +54,7 @@ def plans_for(
     where = _spots(settler, relation := "hung" if hangs else relation, anchor)
     if anchor and anchor.members is None:
         relation, anchor = "drop", None
+    is_planted = not (shape.stands or hangs or stays_plumb(bodies, lead))
     tried = list[tuple[Array, float]]()
     for pose in settler.poses(where, Ways(level)):
         foot, yaw = where.feet[pose.spot], where.yaws[pose.spot]
@@ -65,7 +67,7 @@ def plans_for(
             settler.faults[_SHEARED] += 1
             continue
         tried.append((foot, yaw))
-        yield Plan(change, lead, own, relation, anchor, pose.bearer)
+        yield Plan(change, lead, own, relation, anchor, pose.bearer, is_planted=is_planted)
     if not tried:
         raise _no_room(settler, anchor)
 

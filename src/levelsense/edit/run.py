@@ -28,6 +28,7 @@ from levelsense.level.mirror import Mirror
 from levelsense.level.revision import Revision
 
 _MOST_TRIES, _SECONDS = 10, 8.0
+_PLANTED = "it is stood as if fixed, like a post; left loose, it would topple"
 _NOT_UNDONE = "the edit could not be verified, nor rolled back ({}); use the editor's own undo"
 
 
@@ -61,7 +62,8 @@ def run(
             return _ended(placing, "rolled_back", gates)
         standing.carry(result)
         outcome = "applied"
-    notes = standing.note(result, is_done=outcome != "planned"), placing.note
+    planted = _PLANTED if plan.is_planted else None
+    notes = planted, standing.note(result, is_done=outcome != "planned"), placing.note
     placing.note = ". ".join(filter(None, notes)) or None
     return _ended(described(placing, plan, result, outcome != "planned"), outcome, gates)
 

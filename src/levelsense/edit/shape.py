@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from levelsense.arrays import Array, lengths, top
-from levelsense.catalog.natures import Nature, natures_of
+from levelsense.catalog.natures import Nature, Trait, have_trait, kinds_of, natures_of
 from levelsense.spatial.audit.scope import SEVERAL
 from levelsense.spatial.bodies import UP, Bodies
 from levelsense.spatial.figures.figure import vertices_of
@@ -45,7 +45,7 @@ class Shape:
             shape = cls._stood(bodies, lead, rows, vertices, weight, up)
             if shape.is_balanced:
                 break
-        if shape.margin > 0.02 or hangs or len(rows) > 1 or not _may_lie(bodies, lead):
+        if shape.stands or hangs or len(rows) > 1 or not _may_lie(bodies, lead):
             return shape
         # The face of its hull that is nearest its centre of mass is always a stable one.
         faces = ConvexHull(vertices - weight, qhull_options="QJ").equations
@@ -94,6 +94,11 @@ class Shape:
         return float(reaches.min() / max(self.weight[2], 1e-9))
 
     @property
+    def stands(self) -> bool:
+        """By itself, if only just."""
+        return self.margin > 0.02
+
+    @property
     def is_balanced(self) -> bool:
         return self.margin > 0.15
 
@@ -101,7 +106,7 @@ class Shape:
     def balance(self) -> Array:
         """What must be over its support. A tree may lean, so long as its trunk is borne."""
         sole = self.points[self.is_sole]
-        return self.weight if self.margin > 0.02 else (sole.min(axis=0) + sole.max(axis=0)) / 2
+        return self.weight if self.stands else (sole.min(axis=0) + sole.max(axis=0)) / 2
 
     @cached_property
     def axes(self) -> Array:
@@ -139,8 +144,9 @@ def _may_lie(bodies: Bodies, row: int) -> bool:
     assets = bodies.scene.objects.assets
     is_rare = np.count_nonzero(assets == assets[row]) < SEVERAL
     is_small = bodies.longest[row] < _LONGEST_LOOSE * bodies.metre
+    is_carried = have_trait(kinds_of([bodies.scene.assets[assets[row]]]), Trait.CARRIED)[0]
     is_solid = bodies.triangles(np.array([row]))[0] >= 4
-    return bool(is_rare and is_small and is_solid) and not stays_plumb(bodies, row)
+    return bool(is_rare and (is_small or is_carried) and is_solid) and not stays_plumb(bodies, row)
 
 
 def _own_axes(bodies: Bodies, row: int) -> Array:
