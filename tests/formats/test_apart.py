@@ -6,7 +6,7 @@ import pytest
 
 from levelsense.arrays import Array
 from levelsense.errors import LevelError
-from levelsense.formats.apart import Allowance, StoppedError, call
+from levelsense.formats.apart import Allowance, StoppedError, call, growing_by
 
 
 def refuse(reason):
@@ -17,6 +17,23 @@ def refuse(reason):
 def flood():
     _held = np.ones(2**25)
     time.sleep(60)
+
+
+def flood_in_a_step():
+    with growing_by(2**26):
+        flood()
+
+
+def grow_after_a_step():
+    with growing_by(2**26):
+        pass
+    held = np.ones(2**25)
+    time.sleep(0.3)  # several looks of the watcher
+    return len(held)
+
+
+def test_a_narrowed_allowance_ends_with_its_step():
+    assert call("tests.formats.test_apart:grow_after_a_step", int, Allowance()) == 2**25
 
 
 def test_arrays_come_back_whole_from_one_other_process():
@@ -32,6 +49,7 @@ def test_arrays_come_back_whole_from_one_other_process():
         ("os:_exit", Allowance(), [3], StoppedError, "crashed"),
         ("time:sleep", Allowance(seconds=0.1), [60], StoppedError, "stopped after"),
         ("tests.formats.test_apart:flood", Allowance(memory=2**27), [], StoppedError, "of memory"),
+        ("tests.formats.test_apart:flood_in_a_step", Allowance(), [], StoppedError, "of memory"),
         ("tests.formats.test_apart:refuse", Allowance(), ["it is bad"], LevelError, "^it is bad$"),
         ("math:sqrt", Allowance(), [-1], RuntimeError, "ValueError"),
     ],

@@ -17,6 +17,7 @@ from levelsense.editors.shared.snapshot import FORMAT
 from levelsense.editors.shared.store import MESH_HEADER, name_of
 from tests.formats.gltf_files import TRIANGLE, GltfFile
 from tests.formats.usd_files import SQUARE, instance, instancer, prim
+from tests.fuzz import damage
 from tests.fuzz.seeds import BALL, add_box, add_draco, add_meshopt, usda
 
 CASES = {}
@@ -411,3 +412,13 @@ def usdz_bomb():
     with zipfile.ZipFile(packed := BytesIO(), "w", zipfile.ZIP_DEFLATED) as package:
         package.writestr("level.usda", usda(prim("Cube Crate")) + b" " * 2**24)
     return {"level.usdz": packed.getvalue()}
+
+
+@expect("damaged")
+def usdc_count_that_lies():
+    files = damage.sound("usdc")
+    data = bytearray(files["level.usdc"])
+    # The table of contents has each section's name in 16 bytes, and then where its count is.
+    (start,) = struct.unpack_from("<q", data, data.rindex(b"STRINGS\0") + 16)
+    struct.pack_into("<q", data, start, 2**30)
+    return files | {"level.usdc": bytes(data)}

@@ -12,7 +12,8 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
 
@@ -48,6 +49,18 @@ def call(function: str, kind: type[Result], allowance: Allowance, *arguments: An
         return worker.call(function, kind, allowance, arguments)
 
 
+@contextmanager
+def growing_by(most: int) -> Iterator[None]:
+    """Narrows the allowance for a step whose need is known. Outside a worker it does nothing."""
+    if _replies:
+        _send(_replies, ("memory", str(psutil.Process().memory_info().rss + most)))
+    try:
+        yield
+    finally:
+        if _replies:
+            _send(_replies, ("memory", str(sys.maxsize)))
+
+
 class _Worker:
     def __init__(self) -> None:
         self.process = subprocess.Popen(
@@ -71,6 +84,9 @@ class _Worker:
         try:
             _send(self._requests, (function, given, allowance.seconds, Path.cwd()))
             outcome, text = _receive(self._replies, tuple[str, str])
+            while outcome == "memory":
+                self._allowance = allowance._replace(memory=min(int(text), allowance.memory))
+                outcome, text = _receive(self._replies, tuple[str, str])
             if outcome == "done":
                 return _receive(self._replies, kind)
         except (EOFError, OSError):
@@ -116,6 +132,7 @@ class _Worker:
 
 _lock = threading.Lock()
 _workers: dict[int, _Worker] = {}
+_replies: IO[bytes] | None = None  # in a worker
 
 
 def _send(pipe: IO[bytes], *values: Any) -> None:
@@ -162,7 +179,8 @@ def _receive(pipe: IO[bytes], kind: type[Result]) -> Result:
 
 
 def _serve() -> None:
-    replies = os.fdopen(os.dup(1), "wb")
+    global _replies
+    replies = _replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a decoder prints must stay out of the replies
     _send(replies, os.getpid())
     while True:
@@ -183,5 +201,7 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
+    from levelsense.formats import apart  # the copy of this module that decoders import
+
     with suppress(EOFError):
-        _serve()
+        apart._serve()

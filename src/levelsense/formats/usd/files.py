@@ -10,7 +10,7 @@ from pxr import Sdf, Usd, UsdShade
 
 from levelsense.editors.shared.reach import Reach
 from levelsense.errors import LevelError
-from levelsense.formats.usd.layers import Layers, file_of
+from levelsense.formats.usd.layers import Layers, file_of, open_layer
 from levelsense.scene.records import Skipped
 
 # Composition errors expose the files that they are about only in their text.
@@ -35,7 +35,7 @@ def open_stage(path: Path) -> Any:
     if not start.startswith((b"#usda", b"PXR-USDC", b"PK")):
         raise LevelError("it does not start as a USD file does; check that it is the exported file")
     held = set(Sdf.Layer.GetLoadedLayers())
-    layer = Sdf.Layer.FindOrOpen(str(path))
+    layer = open_layer(str(path))
     if not layer:
         raise LevelError("it is cut short, or is not what its extension says; export it again")
     # USD shares layers within a process, so one that other code holds may be older than its file.

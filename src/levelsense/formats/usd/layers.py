@@ -3,13 +3,14 @@
 import os
 import re
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from pxr import Ar, Sdf, Tf, Usd
 
+from levelsense.formats import apart
 from levelsense.formats.limits import check_limit
 
 # Merely looking at a network path makes Windows sign in to that host. An expression, which is in
@@ -18,12 +19,25 @@ _FOREIGN = re.compile(r"[\\/][\\/?]|[\w+.-]{2,}:[\\/]|`")
 _HOLDERS = {dict, Sdf.AssetPath, Sdf.AssetPathArray, Sdf.AssetPathArrayEdit}
 _REMARKS = {"documentation", "comment"}  # exporters leave these in any encoding
 _ARCS = {"references", "payload", "inheritPaths", "specializes"}
+_ANY_LAYER, _PER_BYTE = 2**30, 1000  # bytes of memory
 _Site = tuple[Any, Any]  # a layer, and a path in it
 
 
 def file_of(identifier: str) -> Path:
     """The file on disk that holds an asset, which may be inside a package."""
     return Path(Ar.SplitPackageRelativePathOuter(identifier)[0])
+
+
+def open_layer(identifier: str) -> Any:
+    with _in_proportion(identifier):
+        return Sdf.Layer.FindOrOpen(identifier)
+
+
+def _in_proportion(identifier: str) -> AbstractContextManager[None]:
+    """For reading one layer, since USD makes room for whatever a damaged count says."""
+    if not os.path.isfile(file := file_of(identifier)):  # noqa: PTH113 (never raises)
+        return nullcontext()
+    return apart.growing_by(_ANY_LAYER + _PER_BYTE * file.stat().st_size)
 
 
 class Layers:
@@ -67,11 +81,12 @@ class Layers:
         self._copied[layer, top] += [
             (self._named.get((layer, e)), top) for e in layer.subLayerPaths
         ]
-        layer.Traverse(top, partial(self._look_at, layer))
+        with _in_proportion(layer.realPath):
+            layer.Traverse(top, partial(self._look_at, layer))
 
     def _open(self, layer: Any, asset: str) -> None:
         with suppress(Tf.ErrorException):  # the reading of the stage reports it
-            if found := Sdf.Layer.FindOrOpen(layer.ComputeAbsolutePath(asset)):
+            if found := open_layer(layer.ComputeAbsolutePath(asset)):
                 self._named[layer, asset] = found
                 self._waiting.append(found)
 
