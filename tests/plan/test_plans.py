@@ -83,7 +83,7 @@ def test_rooms_are_not_looked_for_unless_they_are_wanted(builder):
     level = builder.open()
     assert "Roof" in areas(plan := plan_of(level))
     assert "show=rooms" in plan.text
-    assert not spaces_of(level.mirror.revision()).measured(None)
+    assert not list(spaces_of(level.mirror.revision()).measured(None))
     assert "Roof" not in areas(plan_of(level, show="rooms"))
 
 

@@ -93,7 +93,7 @@ def _dead_ends(level: Revision) -> Clue:
         each.handle: {way.to for way in each.connects if way.floor_beyond and way.by != "drop"}
         for each in rooms.first(len(rooms))
     }
-    spaces = [each for each in _spaces(level) if len(ways[each.handle]) == 1]
+    spaces = [each for each in _spaces(level) if len(ways.get(each.handle, ())) == 1]
     fits = [f"it leads only to {min(ways[each.handle])}" for each in spaces]
     return _of_spaces("dead end", spaces, fits)
 

@@ -81,6 +81,7 @@ class Audit(Struct, kw_only=True):
     counts: dict[str, int]  # of findings, by severity
     kinds: dict[str, int]  # of the errors and warnings
     suppressed: int
+    unmeasured_sites: int  # whose rooms there was no time to check
     fail_on: str | None
     verdict: str | None  # only with `fail_on`
     failed: bool
@@ -93,7 +94,8 @@ def audit_of(
     rows = place.rows(level.scene)
     findings = findings_in(level, None if place.handle == WHOLE_LEVEL else place.box, rows, kinds)
     severities = findings.cases.severities[findings.starts[:-1]]
-    verdict = None if fail_on is None else _verdict(len(rows), severities <= fail_on)
+    is_whole = len(rows) > 0 and not findings.unmeasured_sites
+    verdict = None if fail_on is None else _verdict(is_whole, severities <= fail_on)
     slips = np.bincount(findings.kinds[severities < Severity.INFO]).tolist()
     return Audit(
         objects=len(rows),
@@ -102,6 +104,7 @@ def audit_of(
         counts={each.name.lower(): int(np.count_nonzero(severities == each)) for each in Severity},
         kinds={str(KINDS[kind]): count for kind, count in enumerate(slips) if count},
         suppressed=findings.suppressed,
+        unmeasured_sites=findings.unmeasured_sites,
         fail_on=None if fail_on is None else fail_on.name.lower(),
         verdict=verdict,
         failed=verdict not in (None, "PASS"),
@@ -111,8 +114,8 @@ def audit_of(
     )
 
 
-def _verdict(objects: int, is_too_severe: Array) -> str:
-    return "NOT_EVALUATED" if not objects else "FAIL" if is_too_severe.any() else "PASS"
+def _verdict(is_whole: bool, is_too_severe: Array) -> str:
+    return "FAIL" if is_too_severe.any() else "PASS" if is_whole else "NOT_EVALUATED"
 
 
 def _finding(scene: Scene, findings: Findings, index: int) -> Finding:

@@ -23,7 +23,8 @@ def end_of_level(level: Revision, text: str) -> Place | None:
         return None
     (axis, side), box = _SIDES[found[1].casefold()], survey_of(level).box.astype(float)
     length = np.ptp(box[:, axis])
-    rooms = [each for each in spaces_of(level).within(None)[0] if each.room.kind != "pit"]
+    spaces, unmeasured = spaces_of(level).within(None)
+    rooms = [] if unmeasured else [each for each in spaces if each.room.kind != "pit"]
     if rooms and np.ptp([each.room.box[:, axis] for each in rooms]) > _INDOORS * length:
         return place_of((min, max)[side](rooms, key=lambda each: each.room.middle[axis]))
     box[1 - side, axis] = box[side, axis] + (1, -1)[side] * _STRIP * length

@@ -92,7 +92,7 @@ def draw_plan(
         route=walked,
         may_hold_rooms=not (storey or must_open)
         and bool(overlapping(sites_of(level).cores, sheet.box).any()),
-        unmeasured_sites=unmeasured,
+        unmeasured_sites=max(unmeasured, marker.unmeasured_sites),
         sky_pixels=sheet.width * sheet.height - int(marker.pixels.sum()),
         objects=_listing(level.scene.objects, marker.seen, marker.pixels),
     )

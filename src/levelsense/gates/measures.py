@@ -125,8 +125,10 @@ def reachable(level: Revision, claim: Claim, subject: Place) -> Outcome:
 
 def findings(level: Revision, claim: Claim, subject: Place) -> Outcome:
     audit = audit_of(level, subject, usual_kinds(level.scene), Severity.WARNING)
-    if audit.verdict == "NOT_EVALUATED":
+    if not audit.objects:
         raise UndecidedError(f"no object is in {subject.handle}, so nothing was checked")
+    if audit.verdict == "NOT_EVALUATED":
+        raise UndecidedError("there was no time to check every room; give a smaller place")
     worst = [each for each in audit.findings.first(_MOST_NAMED) if each.severity != "info"]
     measured: Measured = {
         "objects": audit.objects,

@@ -67,6 +67,11 @@ class Revision:
                 self._facts[kind] = work_out()
             return cast(Fact, self._facts[kind])
 
+    def forget(self, kind: type) -> None:
+        """A remembered fact that proved incomplete."""
+        with self._locks.setdefault(kind, threading.Lock()):
+            self._facts.pop(kind, None)
+
     def cached(self, kind: type[Fact], work_out: Callable[[], Fact]) -> Fact:
         """Work a fact out once, and keep it on disk for other processes."""
         return self.remembered(kind, lambda: self._filed(kind.__name__, kind, work_out, "levels"))

@@ -102,6 +102,7 @@ def phrase_audit(audit: Audit, request: Request) -> Iterator[Document]:
         objects=Number(audit.objects),
         checks=Names(tuple(audit.checks)) if len(audit.checks) <= len(left_out) else "all",
         but_for=Names(left_out) if 0 < len(left_out) < len(audit.checks) else None,
+        sites_left=Number(audit.unmeasured_sites) if audit.unmeasured_sites else None,
         suppressed=Number(audit.suppressed) if audit.suppressed else None,
         fail_on=audit.fail_on,
         verdict=audit.verdict,
@@ -109,6 +110,9 @@ def phrase_audit(audit: Audit, request: Request) -> Iterator[Document]:
     opening = [say(_SUBJECT, "checked", measures.tally(audit.counts), checked)]
     if audit.is_merged and not {*audit.checks} <= {*OF_PLAY}:
         words = "things merged into one mesh are NOT checked, and this level is only a few meshes"
+        opening.append(say(_SUBJECT, "skipped", Text(words)))
+    if sites := audit.unmeasured_sites:
+        words = f"time ran out: rooms of {sites} built-up sites are NOT checked; give a region"
         opening.append(say(_SUBJECT, "skipped", Text(words)))
     if not audit.findings:
         check_page(request.page, 1)

@@ -50,6 +50,7 @@ def mark_route(marker: Marker, route: Route, walk: Array) -> PlanRoute:
 def mark_findings(marker: Marker, place: Place) -> None:
     """Errors and warnings, each where its worst event is."""
     audit = audit_of(marker.level, place, usual_kinds(marker.level.scene), None)
+    marker.unmeasured_sites = audit.unmeasured_sites
     marker.left_out["findings"] = faults = audit.counts["error"] + audit.counts["warning"]
     for each in audit.findings.first(min(faults, MOST_PINS)):
         points = (np.array(event.position) for event in each.events)

@@ -26,6 +26,7 @@ class Marker:
         self.seen = np.flatnonzero(self.pixels)
         self.marks: list[Mark] = []
         self.left_out = Counter[str]()
+        self.unmeasured_sites = 0
 
     def add(self, handle: str, kind: str, label: str | None, point: Array, **more: Any) -> None:
         x, y = self.drawing.sheet.pixels(point).astype(int).tolist()

@@ -29,7 +29,8 @@ class Kind(StrEnum):
 
 
 # A set may be sealed, and its stairs too steep, as long as nobody is to play in it.
-OF_PLAY = (Kind.BLOCKED_START, Kind.SEALED_ROOM, Kind.BLOCKED_DOORWAY, Kind.UNCLIMBABLE, Kind.HOLE)
+OF_ROOMS = (Kind.SEALED_ROOM, Kind.BLOCKED_DOORWAY, Kind.UNCLIMBABLE)
+OF_PLAY = (Kind.BLOCKED_START, *OF_ROOMS, Kind.HOLE)
 
 
 class Severity(IntEnum):

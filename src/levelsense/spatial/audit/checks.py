@@ -13,7 +13,7 @@ from levelsense.arrays import Array, box_gaps
 from levelsense.catalog.natures import Nature
 from levelsense.spatial.audit import siblings
 from levelsense.spatial.audit.buried import buried_islands
-from levelsense.spatial.audit.cases import Cases, Kind, Severity, Why, judged
+from levelsense.spatial.audit.cases import OF_ROOMS, Cases, Kind, Severity, Why, judged
 from levelsense.spatial.audit.duplicates import duplicates
 from levelsense.spatial.audit.fixes import with_safe_moves
 from levelsense.spatial.audit.flicker import z_fighting
@@ -61,6 +61,10 @@ class Checks:
                     )
                 self._found[kind] = cases
             return self._found[kind]
+
+    def unmeasured_sites(self, kind: Kind) -> int:
+        """Those that its cases leave out."""
+        return self._play.unmeasured_sites if kind in OF_ROOMS else 0
 
     def _measure(self, kind: Kind) -> Cases:
         if kind not in self._measured:

@@ -11,7 +11,7 @@ from levelsense.errors import LevelError
 from levelsense.level.revision import Revision
 from levelsense.scene.handles import mix
 from levelsense.settings import FILE_NAME
-from levelsense.spatial.audit.cases import Cases, Kind, Severity
+from levelsense.spatial.audit.cases import OF_ROOMS, Cases, Kind, Severity
 from levelsense.spatial.audit.checks import Checks
 from levelsense.spatial.audit.scope import Scope
 from levelsense.spatial.bodies import GROW, Bodies, Pairs, bodies_of
@@ -33,6 +33,7 @@ class Findings(NamedTuple):
     starts: Array  # (findings + 1,)
     codes: Array  # from the objects, so that an edit cannot give a handle to another finding
     suppressed: int
+    unmeasured_sites: int
     riders: dict[Kind, Pairs]  # each object that a fix moves, with what it carries
 
     def of(self, finding: int) -> Cases:
@@ -45,24 +46,30 @@ class Findings(NamedTuple):
 def findings_in(level: Revision, box: Array | None, rows: Array, kinds: Iterable[Kind]) -> Findings:
     """Of the events that any of the rows, which lie in the box, has a part in."""
     bodies = bodies_of(level)
-    checks, is_asked = _checks_around(level, box), bodies.mask(rows)
-    found, labels, suppressed = [], [], 0
+    checks, is_asked = _checks_around(level, box, len(bodies) > _WHOLE_AT_ONCE), bodies.mask(rows)
+    found, labels, suppressed, unmeasured = [], [], 0, 0
     if unknown := {name for name, _ in level.settings.suppress} - {*KINDS, "all"}:
         raise LevelError(
             f"{FILE_NAME} suppresses {min(unknown)!r}, which is no check; "
             f"give all, {', '.join(KINDS)}"
         )
     for kind in kinds:
-        # Each doorway takes long to measure, and only those beside the rows can concern them.
-        is_local = kind == Kind.BLOCKED_DOORWAY and box is not None and len(rows)
-        cases = (Checks(Scope(bodies, rows)) if is_local else checks).cases(kind)
+        checker = checks
+        # Rooms, and doorways above all, take long to measure; only those nearby concern the rows.
+        if kind == Kind.BLOCKED_DOORWAY and box is not None and len(rows):
+            checker = Checks(Scope(bodies, rows))
+        elif kind in OF_ROOMS:
+            checker = _checks_around(level, box, is_large=True)
+        cases, unmeasured = checker.cases(kind), max(unmeasured, checker.unmeasured_sites(kind))
         cases = cases.take(np.isin(cases.events, cases.events[is_asked[cases.rows]]))
         muted = _muted(bodies, kind, cases, _are_suppressed(level, kind, cases.rows))
         found.append(cases := cases.take(~np.isin(cases.events, muted)))
         labels.append(_gathered(checks.scope.kin, cases) * len(KINDS) + KINDS.index(kind))
         suppressed += len(muted)
+    if unmeasured:
+        level.forget(Checks)  # so that asking again gets further
     ranked = _ranked(level, Cases.joined(*found), np.concatenate([np.empty(0, int), *labels]))
-    return Findings(*ranked, suppressed, checks.riders)
+    return Findings(*ranked, suppressed, unmeasured, checks.riders)
 
 
 def _ranked(level: Revision, cases: Cases, labels: Array) -> tuple[Cases, Array, Array, Array]:
@@ -91,14 +98,14 @@ def cases_of_finding(level: Revision, text: str) -> Cases | None:
     return findings.of(same[0]) if len(same) == 1 else None
 
 
-def _checks_around(level: Revision, box: Array | None) -> Checks:
+def _checks_around(level: Revision, box: Array | None, is_large: bool) -> Checks:
     bodies = bodies_of(level)
-    if box is None or len(bodies) <= _WHOLE_AT_ONCE:
+    if box is None or not is_large:
         return level.remembered(Checks, lambda: Checks(Scope(bodies, np.arange(len(bodies)))))
     margin = max(_SURROUNDINGS * bodies.metre, 0.25 * np.ptp(box[:, :2], axis=0).max())
     rows = centred_in(level.scene.objects.positions, box + GROW * margin)
     if len(rows) > len(bodies) / 2:
-        return _checks_around(level, None)
+        return _checks_around(level, None, is_large)
     return Checks(Scope(bodies, rows))
 
 

@@ -1,5 +1,6 @@
 """What would spoil a game, found from the empty space and from where the player can walk."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -30,17 +31,22 @@ class Play:
         self.scope, self.bodies, level = scope, scope.bodies, scope.bodies.level
         self.walker, self.metre = walker_of(level), scope.bodies.metre
         self.box = box_around(self.bodies.bounds, scope.rows) + GROW * self.metre
-        self.starts = {
-            index: level.scene.fixture_box(index).mean(axis=0)
-            for index in level.scene.fixtures_in(
-                None if scope.has.all() else self.box, "player_start"
-            ).tolist()
-        }
+        self.starts = self._starts_in(None if scope.has.all() else self.box)
+        self.unmeasured_sites = 0  # that a check needed, and had no time for
+
+    def _starts_in(self, box: Array | None) -> dict[int, Array]:
+        scene = self.bodies.scene
+        found = scene.fixtures_in(box, "player_start").tolist()
+        return {index: scene.fixture_box(index).mean(axis=0) for index in found}
 
     @cached_property
-    def _spaces(self) -> tuple[list[Space], list[Site]]:
-        every = spaces_of(self.bodies.level)
-        return every.within(self.box)[0], every.measured(self.box)
+    def _spaces(self) -> list[Space]:
+        spaces, self.unmeasured_sites = spaces_of(self.bodies.level).within(self.box)
+        return spaces
+
+    def _sites(self) -> Iterator[Site]:
+        _ = self._spaces  # which measures them
+        return spaces_of(self.bodies.level).measured(self.box)
 
     def _objects(self, instances: Array) -> Array:
         rows = self.bodies.scene.instances.objects[instances]
@@ -102,23 +108,21 @@ class Play:
 
     def sealed_rooms(self) -> Cases:
         """That hold things, and that no doorway or stairs lead to, be the doors open or shut."""
-        cases = []
-        for site in self._spaces[1]:
+        cases, starts = [], np.array([*self._starts_in(None).values()]).reshape(-1, 3)
+        for site in self._sites():
             count = len(site.plan.rooms) + 1  # the outside is the last
             ways = [
                 each.rooms for each in site.openings.found if each.obstacle in (None, "blocked")
             ]
             ways += [site.ends_of(each) for each in site.flights]
             suites = components(count, *(np.array(ways, int).reshape(-1, 2).T % count))
-            homes = site.plan.rooms_at(
-                np.array([*self.starts.values()]).reshape(-1, 3) + UP * 0.3 * self.metre
-            )
+            homes = site.plan.rooms_at(starts + UP * 0.3 * self.metre)
             known = suites[[-1, *homes]]
             for space in site.spaces:
                 if (
                     suites[space.index] not in known
                     and self._is_furnished(space)
-                    and not self._can_be_walked_to(space)
+                    and not self._can_be_walked_to(space, starts)
                 ):
                     cases.append(
                         self._event(
@@ -133,14 +137,10 @@ class Play:
         is_low = self.bodies.bounds[space.contents, 0, 2] < space.room.middle[2] + 0.5 * self.metre
         return bool(((beyond[..., :2] <= 0).all(axis=(1, 2)) & is_low).any())
 
-    def _can_be_walked_to(self, space: Space) -> bool:
+    def _can_be_walked_to(self, space: Space, starts: Array) -> bool:
         """By a drop or a way that is no doorway, which only a walk from a start can show."""
         room = InRoom(space.room.box, space)
-        near = [
-            each
-            for each in self.starts.values()
-            if lengths(each - space.room.middle) < 100 * self.metre
-        ]
+        near = starts[lengths(starts - space.room.middle) < 100 * self.metre]
         attempts = (
             self.walker.attempt(AtPoint.of(each, may_fall=True), room, space.site.plan.leaves)
             for each in near[:2]
@@ -149,7 +149,7 @@ class Play:
 
     def blocked_doorways(self) -> Cases:
         cases = []
-        for space in self._spaces[0]:
+        for space in self._spaces:
             for each in space.openings:
                 rows = np.intersect1d(self._objects(each.blockers), space.site.plan.furniture)
                 if each.obstacle == "blocked" and each.rooms[0] == space.index:
@@ -159,7 +159,7 @@ class Play:
     def unclimbable(self) -> Cases:
         """Stairs whose steps are too high. The amount is their height."""
         step, cases = self.walker.player.step * self.metre, []
-        for site in self._spaces[1]:
+        for site in self._sites():
             for flight in site.flights:
                 if flight.riser > step + GIVE * self.metre:
                     cases.append(
@@ -202,8 +202,8 @@ class Play:
         homes = np.concatenate([_NOBODY, *ends])
         if not len(ground.feet):
             return np.zeros(0, bool)
-        if not len(homes) and self._spaces[0]:
-            space = max(self._spaces[0], key=lambda each: each.room.area)
+        if not len(homes) and self._spaces:
+            space = max(self._spaces, key=lambda each: each.room.area)
             homes = InRoom(space.room.box, space).stands(self.bodies, ground)
         if not len(homes):
             patches = ground.patches(np.arange(len(ground.feet)))

@@ -226,31 +226,28 @@ class Spaces:
     def __init__(self, level: Revision) -> None:
         self.solids, self.sites, self._lock = solids_of(level), sites_of(level), threading.Lock()
         self.digits = _site_code(self.sites.codes)
-        self._kept: dict[int, Site] = {}
+        self._kept, self._measured = dict[int, Site](), set[int]()
 
     def site(self, index: int) -> Site:
         with self._lock:
             site = self._kept.pop(index) if index in self._kept else Site(self, index)
             self._kept[index] = site
+            self._measured.add(index)
             while sum(each.plan.lattice.cuts.size for each in self._kept.values()) > _KEPT_POINTS:
                 del self._kept[next(iter(self._kept))]
             return site
 
-    def measured(self, box: Array | None) -> list[Site]:
-        """The sites that touch the box, of those at hand."""
-        with self._lock:
-            sites = sorted(self._kept.values(), key=lambda site: site.index)
-        return [
-            each
-            for each in sites
-            if box is None or overlapping(self.sites.cores[each.index, None], box)[0]
-        ]
+    def _touching(self, box: Array | None) -> Array:
+        cores = self.sites.cores
+        return np.arange(len(cores)) if box is None else np.flatnonzero(overlapping(cores, box))
+
+    def measured(self, box: Array | None) -> Iterator[Site]:
+        """The sites that touch the box, of those that there has been time for."""
+        return (self.site(each) for each in self._touching(box).tolist() if each in self._measured)
 
     def within(self, box: Array | None) -> tuple[list[Space], int]:
         """Those that reach into the box, and how many sites there was no time for."""
-        cores = self.sites.cores
-        asked = np.arange(len(cores)) if box is None else np.flatnonzero(overlapping(cores, box))
-        found, deadline = list[Space](), time.monotonic() + SECONDS
+        asked, found, deadline = self._touching(box), list[Space](), time.monotonic() + SECONDS
         for done, index in enumerate(asked.tolist()):
             if time.monotonic() > deadline:
                 return found, len(asked) - done

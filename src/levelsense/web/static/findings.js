@@ -23,7 +23,7 @@ function card({ handle, kind, severity, objects, count, amount, unit }, index) {
 }
 
 const list = filler(panel, async () => {
-  const { findings, counts, objects } = (await tool("audit")).data;
+  const { findings, counts, objects, unmeasured_sites: left } = (await tool("audit")).data;
   const shown = findings.slice(0, MOST_LISTED);
   const pins = shown.map(({ handle, kind, severity, position, objects }, index) => ({
     position,
@@ -42,6 +42,7 @@ const list = filler(panel, async () => {
     make("h2", `${counted(total, "finding")}${cut}`),
     shown.map(card),
     !total && make("p.empty", `${counted(objects, "object")} checked.`),
+    left > 0 && make("p.empty", `There was no time to check the rooms of ${counted(left, "site")}.`),
   ];
 });
 
