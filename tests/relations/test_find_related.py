@@ -137,6 +137,12 @@ def test_a_search_that_runs_out_of_time_says_so(strewn, monkeypatch):
     assert "time ran out" in answer.text
 
 
+def test_a_search_cut_short_is_no_anchor(strewn, monkeypatch):
+    monkeypatch.setattr(hits, "SECONDS", -1)
+    with pytest.raises(ArgumentError, match="time ran out"):
+        strewn[0].find("post", relation="near", anchor="crate within 900 m of post")
+
+
 @pytest.mark.parametrize(
     ("what", "arguments", "names"),
     [
@@ -162,5 +168,5 @@ def test_a_fault_is_sent_to_audit(hall, what):
 
 def test_a_later_page_is_not_searched_again(strewn, monkeypatch):
     first = strewn[0].find("crate near post", within=7)
-    monkeypatch.setattr(related, "run_phrase", None)
+    monkeypatch.setattr(related, "try_phrase", None)
     assert strewn[0].find("crate near post", within=7, page=2).total == first.total

@@ -85,10 +85,7 @@ def find_by_shape(level: Revision, what: str, place: Place) -> Ranked | None:
 
 
 def _related(level: Revision, phrase: Phrase, rows: Array) -> Array:
-    hits = run_phrase(level, phrase, rows, phrase.limit or 1)[1]
-    if hits.unmeasured:
-        raise ArgumentError(f"time ran out with {hits.unmeasured} unmeasured; give a region")
-    return np.sort(hits.pairs.a)
+    return np.sort(run_phrase(level, phrase, rows, phrase.limit or 1)[1].pairs.a)
 
 
 def _groups(level: Revision, what: str, place: Place) -> list[Place]:

@@ -19,7 +19,7 @@ from levelsense.facts.things import placed_fields
 from levelsense.level.revision import Revision
 from levelsense.places.called import objects_called
 from levelsense.places.phrases import ANYTHING, Phrase
-from levelsense.places.questions import run_phrase
+from levelsense.places.questions import try_phrase
 from levelsense.places.resolve import Place
 from levelsense.scene.handles import WHOLE_LEVEL
 from levelsense.spatial.bodies import Bodies, Pairs
@@ -106,7 +106,7 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
     if is_ranking and phrase.what == ANYTHING:  # or else the floor is always the closest
         rows = rows[survey_of(level).parts[rows] != Part.GROUND]
     phrase = _from_one(level, phrase)
-    anchor, hits = run_phrase(level, phrase, rows, (limit or 1) + 1)
+    anchor, hits = try_phrase(level, phrase, rows, (limit or 1) + 1)
     if phrase.relation == "farthest" and len(rows) and np.isin(rows, anchor.rows).all():
         raise ArgumentError("the things are all part of the anchor; give one handle as the anchor")
     if phrase.relation == "visible_from":

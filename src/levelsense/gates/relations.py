@@ -9,7 +9,7 @@ from levelsense.gates.outcome import Outcome, UndecidedError
 from levelsense.level.revision import Revision
 from levelsense.places.anchors import anchor_at, read_anchor
 from levelsense.places.phrases import Phrase
-from levelsense.places.questions import run_phrase
+from levelsense.places.questions import try_phrase
 from levelsense.places.resolve import Place, resolve
 from levelsense.scene.frame import compass_point, heading_of
 from levelsense.spatial.bodies import DOWN, Pairs
@@ -55,7 +55,7 @@ def relation(level: Revision, claim: Claim, subject: Place) -> Outcome:
             np.flatnonzero(np.isin(assets, assets[rows])),
             f"among those of its asset, {rule}",
         )
-    anchor, hits = run_phrase(
+    anchor, hits = try_phrase(
         level, phrase, rows if claim.word in RANKINGS else objects_of(subject), 1
     )
     found = np.isin(own.rows, hits.pairs.a[:1] if claim.word in RANKINGS else hits.pairs.a)

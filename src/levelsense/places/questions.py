@@ -26,6 +26,14 @@ _WALLS = ("wall", "fence", "hedge")
 
 
 def run_phrase(level: Revision, phrase: Phrase, rows: Array, wanted: int) -> tuple[Anchor, Hits]:
+    anchor, hits = try_phrase(level, phrase, rows, wanted)
+    if hits.unmeasured:
+        raise ArgumentError(f"time ran out with {hits.unmeasured} unmeasured; give a region")
+    return anchor, hits
+
+
+def try_phrase(level: Revision, phrase: Phrase, rows: Array, wanted: int) -> tuple[Anchor, Hits]:
+    """For a caller that allows for the things that there was no time for."""
     if phrase.is_denied:
         return _the_rest(level, phrase.affirmed, rows)
     relation = RELATIONS[phrase.relation]
@@ -64,8 +72,6 @@ def run_phrase(level: Revision, phrase: Phrase, rows: Array, wanted: int) -> tup
 
 def _the_rest(level: Revision, phrase: Phrase, rows: Array) -> tuple[Anchor, Hits]:
     anchor, hits = run_phrase(level, phrase, rows, 1)
-    if hits.unmeasured:
-        raise ArgumentError("time ran out before all were measured; give a region")
     is_itself = anchor.is_one_thing and not anchor.sets
     rest = np.setdiff1d(rows, np.union1d(hits.pairs.a, anchor.rows if is_itself else rows[:0]))
     rule = f"these FAIL the rule: {hits.rule or RELATIONS[phrase.relation].rule}"
