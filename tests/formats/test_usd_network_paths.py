@@ -135,3 +135,43 @@ def test_a_remark_in_a_legacy_encoding_does_not_stop_the_search(tmp_path):
     assert path.read_bytes().count(b"QZXJ") == 1
     path.write_bytes(path.read_bytes().replace(b"QZXJ", "木箱".encode("gbk")))
     assert [each["handle"] for each in levelsense.open(path).find("Crate").matches] == ["Crate"]
+
+
+def test_samples_under_another_name_are_refused(tmp_path):
+    layer = Sdf.Layer.CreateAnonymous()
+    layer.ImportFromString(usda(prim("Cube Crate", "double size.timeSamples = {0: 1}")).decode())
+    layer.Export(str(path := tmp_path / "level.usdc"))
+    assert path.read_bytes().count(b"timeSamples") == 1
+    path.write_bytes(path.read_bytes().replace(b"timeSamples", b"displayName"))
+    with pytest.raises(levelsense.LevelError, match="damaged"):
+        levelsense.open(path)
+
+
+RARE_VALUES = """#usda 1.0
+(
+    subLayers = [@./empty.usda@ (offset = 2; scale = 3)]
+    relocates = { </A/Old>: </A/New> }
+    expressionVariables = { string X = "a" }
+    studioList = [1, 2]
+)
+def Xform "A" (permission = private; prepend studioOp = [1]; inactiveIds = [1]) {
+    opaque o
+    pathExpression e = "/A//"
+    timecode[] ts = [3]
+    double blocked = None
+    double c.timeSamples = { 0: None, 1: 2 }
+    double s.spline = { bezier, 0: 1; post linear, 2: 3, }
+    int[] edited = edit [append 1]
+    rel r = [</A>] (noLoadHint = true)
+}
+def Cube "Crate" {}
+"""
+
+
+@pytest.mark.parametrize("suffix", ["usda", "usdc"])
+def test_rare_but_valid_values_do_not_stop_the_search(tmp_path, suffix):
+    write(tmp_path, {"empty.usda": usda()})
+    layer = Sdf.Layer.CreateAnonymous()
+    layer.ImportFromString(RARE_VALUES)
+    layer.Export(str(path := tmp_path / f"level.{suffix}"))
+    assert [each["handle"] for each in levelsense.open(path).find("Crate").matches] == ["Crate"]

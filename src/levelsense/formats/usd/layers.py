@@ -10,6 +10,7 @@ from typing import Any
 
 from pxr import Ar, Sdf, Tf, Usd
 
+from levelsense.errors import LevelError
 from levelsense.formats import apart
 from levelsense.formats.limits import check_limit
 
@@ -82,7 +83,10 @@ class Layers:
             (self._named.get((layer, e)), top) for e in layer.subLayerPaths
         ]
         with _in_proportion(layer.realPath):
-            layer.Traverse(top, partial(self._look_at, layer))
+            try:
+                layer.Traverse(top, partial(self._look_at, layer))
+            except TypeError as error:
+                raise LevelError("it is damaged (a value of no type); export it again") from error
 
     def _open(self, layer: Any, asset: str) -> None:
         with suppress(Tf.ErrorException):  # the reading of the stage reports it
