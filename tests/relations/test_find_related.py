@@ -137,6 +137,11 @@ def test_a_search_that_runs_out_of_time_says_so(strewn, monkeypatch):
     assert "time ran out" in answer.text
 
 
+def test_the_farthest_in_reach_tells_of_those_left_out(strewn, monkeypatch):
+    monkeypatch.setattr(hits, "SECONDS", -1)
+    assert strewn[0].find("crate", relation="farthest", anchor="post", within=900).unmeasured
+
+
 def test_a_search_cut_short_is_no_anchor(strewn, monkeypatch):
     monkeypatch.setattr(hits, "SECONDS", -1)
     with pytest.raises(ArgumentError, match="time ran out"):

@@ -121,7 +121,7 @@ def _search(level: Revision, phrase: Phrase, place: Place, limit: int | None) ->
             for a, b, gap in zip(*hits.pairs.take(~kept), hits.measures[~kept], strict=True)
             if (b, a) not in listed
         ]
-        hits = Hits(hits.pairs.take(kept), hits.measures[kept])
+        hits = Hits(hits.pairs.take(kept), hits.measures[kept], unmeasured=hits.unmeasured)
     elif (
         not (len(hits.measures) or rejections)
         and len(rows)

@@ -60,7 +60,7 @@ def relation(level: Revision, claim: Claim, subject: Place) -> Outcome:
     )
     found = np.isin(own.rows, hits.pairs.a[:1] if claim.word in RANKINGS else hits.pairs.a)
     holds = bool(found.any()) and (claim.is_denied or _is_of_all(own, found, claim.word))
-    if hits.unmeasured and not holds:
+    if hits.unmeasured and (not holds or claim.word in RANKINGS):
         raise UndecidedError("there was no time to measure all of it")
     handles, rule = level.scene.objects.handles, hits.rule or rule
     if not anchor.can_be_measured:

@@ -129,10 +129,19 @@ def visible_from(query: Query) -> Hits:
     def measure(pairs: Pairs) -> Hits:
         return Hits.ranked(list(map(partial(seen_by, rows=pairs.a), viewers, eyes)))
 
-    rows = query.rows if query.within is None else near(query).pairs.a
+    rows, unmeasured = _in_reach(query)
     everything = Pairs(rows, np.full(len(rows), POINT))
     gaps = Anchor(bodies, rows[:0], query.anchor.centre).box_gaps(everything)
-    return in_time(everything.take(np.argsort(gaps)), measure)
+    hits = in_time(everything.take(np.argsort(gaps)), measure)
+    return replace(hits, unmeasured=hits.unmeasured + unmeasured)
+
+
+def _in_reach(query: Query) -> tuple[Array, int]:
+    """The rows that `within` leaves, and how many there was no time to tell of."""
+    if query.within is None:
+        return query.rows, 0
+    close = near(query)
+    return close.pairs.a, close.unmeasured
 
 
 def _are_stacked(bodies: Bodies, pairs: Pairs) -> Array:
@@ -154,7 +163,7 @@ def closest(query: Query) -> Hits:
 def farthest(query: Query) -> Hits:
     """From the nearest part of the anchor."""
     anchor, bodies = query.anchor, query.anchor.bodies
-    rows = query.rows if query.within is None else near(query).pairs.a
+    rows, unmeasured = _in_reach(query)
     rows = rows[~np.isin(rows, anchor.rows)]
     # No surface is farther than the box's far corner is from any one point of the anchor.
     ceilings, boxes = np.full(len(rows), np.inf), bodies.bounds.take(rows, axis=0)
@@ -167,4 +176,4 @@ def farthest(query: Query) -> Hits:
         pairs, distances = anchor.nearest_parts(rows[order[done : 2 * done + query.wanted + 3]])
         found, done = Hits.ranked([found, Hits(pairs, -distances)]), done + len(distances)
     kept = np.arange(min(query.wanted, len(found.measures)))
-    return Hits(found.pairs.take(kept), found.measures[kept])
+    return Hits(found.pairs.take(kept), found.measures[kept], unmeasured=unmeasured)
