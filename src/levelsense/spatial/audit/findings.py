@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +46,9 @@ class Findings(NamedTuple):
 
 def findings_in(level: Revision, box: Array | None, rows: Array, kinds: Iterable[Kind]) -> Findings:
     """Of the events that any of the rows, which lie in the box, has a part in."""
-    bodies = bodies_of(level)
-    checks, is_asked = _checks_around(level, box, len(bodies) > _WHOLE_AT_ONCE), bodies.mask(rows)
+    bodies, nearby = bodies_of(level), cache(partial(_checks_around, level, box))
+    checks = nearby() if len(bodies) > _WHOLE_AT_ONCE else _checks_around(level, None)
+    is_asked = bodies.mask(rows)
     found, labels, suppressed, unmeasured = [], [], 0, 0
     if unknown := {name for name, _ in level.settings.suppress} - {*KINDS, "all"}:
         raise LevelError(
@@ -59,7 +61,7 @@ def findings_in(level: Revision, box: Array | None, rows: Array, kinds: Iterable
         if kind == Kind.BLOCKED_DOORWAY and box is not None and len(rows):
             checker = Checks(Scope(bodies, rows))
         elif kind in OF_ROOMS:
-            checker = _checks_around(level, box, is_large=True)
+            checker = nearby()
         cases, unmeasured = checker.cases(kind), max(unmeasured, checker.unmeasured_sites(kind))
         cases = cases.take(np.isin(cases.events, cases.events[is_asked[cases.rows]]))
         muted = _muted(bodies, kind, cases, _are_suppressed(level, kind, cases.rows))
@@ -98,14 +100,14 @@ def cases_of_finding(level: Revision, text: str) -> Cases | None:
     return findings.of(same[0]) if len(same) == 1 else None
 
 
-def _checks_around(level: Revision, box: Array | None, is_large: bool) -> Checks:
+def _checks_around(level: Revision, box: Array | None) -> Checks:
     bodies = bodies_of(level)
-    if box is None or not is_large:
+    if box is None:
         return level.remembered(Checks, lambda: Checks(Scope(bodies, np.arange(len(bodies)))))
     margin = max(_SURROUNDINGS * bodies.metre, 0.25 * np.ptp(box[:, :2], axis=0).max())
     rows = centred_in(level.scene.objects.positions, box + GROW * margin)
     if len(rows) > len(bodies) / 2:
-        return _checks_around(level, None, is_large)
+        return _checks_around(level, None)
     return Checks(Scope(bodies, rows))
 
 
